@@ -1,0 +1,7 @@
+"""K-means that can be watched. This module is the Python API, and imports only NumPy."""
+
+from kmeans_tui.core.api import fit, steps, sweep
+from kmeans_tui.core.results import Result, Step
+
+__version__ = "0.1.0"
+__all__ = ["Result", "Step", "fit", "steps", "sweep"]

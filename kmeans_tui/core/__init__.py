@@ -1,0 +1,1 @@
+"""The mathematics, in NumPy. Nothing here knows about files or screens."""

@@ -1,0 +1,66 @@
+"""The public functions. They validate; the rest of the core computes."""
+
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+
+from numpy.typing import ArrayLike
+
+from kmeans_tui.core.points import Points
+from kmeans_tui.core.results import Result, Step
+from kmeans_tui.core.run import Run
+from kmeans_tui.core.starts import Init
+from kmeans_tui.core.sweep import sweep_results
+
+MAX_K = 1000
+
+
+def fit(
+    points: ArrayLike, k: int, init: Init = "auto", seed: int = 0, max_iter: int = 300
+) -> Result:
+    """Cluster (n, d) `points` into `k` groups. The points are neither scaled nor modified.
+
+    `init` is "auto" (search for the best clustering), or the start of one textbook run:
+    "k-means++", "random", "rows:5,13,24" or a (k, d) array. Bad input raises ValueError.
+    """
+    return _run(points, k, init, seed, max_iter).result()
+
+
+def steps(
+    points: ArrayLike, k: int, init: Init = "auto", seed: int = 0, max_iter: int = 300
+) -> Iterator[Step]:
+    """The run that `fit` makes, a step at a time. The last step is its answer."""
+    return iter(_run(points, k, init, seed, max_iter))
+
+
+def sweep(
+    points: ArrayLike,
+    ks: Iterable[int] = range(1, 11),
+    seed: int = 0,
+    max_iter: int = 300,
+) -> list[Result]:
+    """What `fit` gives for each K. Values of K above the number of distinct rows are left out."""
+    if not isinstance(ks, Iterable):
+        raise ValueError(f"The values of K must be a sequence such as range(1, 11), not {ks!r}.")
+    checked = [whole_number(k, "K", 1, MAX_K) for k in ks]
+    if not checked:
+        raise ValueError("The sweep needs at least one value of K.")
+    return list(sweep_results(Points(points), checked, *_limits(seed, max_iter)))
+
+
+def whole_number(value: object, name: str, least: int, most: int | None = None) -> int:
+    """`value`, or a ValueError that says what it should have been."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if least <= number and (most is None or number <= most):
+            return number
+    allowed = f"{least} or more" if most is None else f"from {least} to {most:,}"
+    raise ValueError(f"{name} must be a whole number, {allowed}, not {value!r}.")
+
+
+def _limits(seed: int, max_iter: int) -> tuple[int, int]:
+    return whole_number(seed, "The seed", 0), whole_number(max_iter, "The iteration limit", 0)
+
+
+def _run(points: ArrayLike, k: int, init: Init, seed: int, max_iter: int) -> Run:
+    k = whole_number(k, "K", 1, MAX_K)
+    return Run(Points(points), k, init, *_limits(seed, max_iter))

@@ -1,0 +1,56 @@
+"""Array types, and the few array operations that the whole core shares."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+
+
+def squared_norms(vectors: Floats) -> Floats:
+    """Squared length along the last axis."""
+    norms: Floats = np.einsum("...i,...i->...", vectors, vectors)
+    return norms
+
+
+def group_sums(rows: Floats, labels: Ints, k: int, weights: Floats | None = None) -> Floats:
+    """The sum of the (n, d) `rows` under each label, as (k, d)."""
+    n, d = rows.shape
+    if k <= 32 and d > 2:
+        members = np.zeros((k, n))
+        members[labels, np.arange(n)] = 1 if weights is None else weights
+        return members @ rows
+    if weights is not None:
+        rows = rows * weights[:, None]
+    if d > 4:
+        cells = (labels.astype(np.intp) * d)[:, None] + np.arange(d)
+        return np.bincount(cells.ravel(), rows.ravel(), k * d).reshape(k, d)
+    return np.array([np.bincount(labels, column, k) for column in rows.T]).T
+
+
+def typical_row(rows: Floats) -> Floats:
+    """A median of each column, from evenly spaced rows.
+
+    Each is a value that occurs in the data, so subtracting it removes a large offset exactly.
+    """
+    spaced = rows[:: max(1, len(rows) // 256)]
+    middle: Floats = np.sort(spaced, axis=0)[len(spaced) // 2]
+    return middle
+
+
+def spaced_sample(n: int, most: int, seed: int = 0) -> Ints:
+    """Up to `most` of the numbers below `n`, in order: one at random from each equal stretch."""
+    if n <= most:
+        return np.arange(n)
+    edges = np.arange(most + 1) * n // most
+    return np.random.default_rng(seed).integers(edges[:-1], edges[1:])
+
+
+def frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """A read-only copy."""
+    copy = array.copy()
+    copy.flags.writeable = False
+    return copy

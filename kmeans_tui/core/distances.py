@@ -1,0 +1,97 @@
+"""Nearest centers by matrix product, with a bound on what rounding can have done."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Floats, Ints, squared_norms
+
+CACHE_CELLS = 1 << 17
+# Distances this close are a tie. Decimal data, such as 0.2 between 0.1 and 0.3, needs the slack.
+TIE = 1e-12
+
+
+class Nearest(NamedTuple):
+    """For each row: its center, at most how far that is, and at least how far the next is."""
+
+    labels: Ints
+    near: Floats
+    next: Floats
+
+
+def lift_rows(rows: Floats, out: Floats) -> Floats:
+    """Fill (n, d + 2) `out` with [x, 1, |x|²]."""
+    out[:, :-2] = rows
+    out[:, -2] = 1
+    out[:, -1] = squared_norms(rows)
+    return out
+
+
+def lift_centers(centers: Floats, dtype: Any, shrink: float = 1.0) -> Floats:
+    """[-2c, |c|², 1], whose product with a lifted row is their squared distance."""
+    lifted = np.empty((*centers.shape[:-1], centers.shape[-1] + 2), dtype)
+    np.multiply(centers, -2, out=lifted[..., :-2], casting="same_kind")
+    lifted[..., -2] = squared_norms(centers) * shrink
+    lifted[..., -1] = shrink
+    return lifted
+
+
+def screened_nearest(lifted: Floats, centers: Floats) -> Nearest:
+    """Labels that are certain wherever `near < next`, in the precision of `lifted`."""
+    n, width = lifted.shape
+    k = len(centers)
+    precision = np.finfo(lifted.dtype)
+    # A product is off by at most error × (|x|² + |c|²). Taking that off both norms beforehand
+    # makes every score a lower bound.
+    error = (width + 3) * float(precision.eps)
+    weights = lift_centers(centers, lifted.dtype, 1 - error)
+    labels = np.empty(n, f"i{lifted.itemsize}")
+    bounds = np.empty((2, n), lifted.dtype)
+    index_bits = (1 << (k - 1).bit_length()) - 1
+    numbers = np.arange(k, dtype=labels.dtype)[:, None]
+    block = max(512, CACHE_CELLS // k)
+    for start in range(0, n, block):
+        part = slice(start, start + block)
+        scores = weights @ lifted[part].T
+        # With the center's number in the lowest bits of its score, `min` is `argmin` as well.
+        packed = scores.view(labels.dtype)
+        packed &= ~index_bits
+        packed |= numbers
+        best = np.minimum.reduce(scores, axis=0, out=bounds[0, part])
+        found = np.bitwise_and(best.view(labels.dtype), index_bits, out=labels[part])
+        scores.ravel()[found * len(found) + np.arange(len(found))] = np.inf
+        np.minimum.reduce(scores, axis=0, out=bounds[1, part])
+    # For the nearest center |c|² <= 2|x|² + 2 distance², which turns the bound into an upper one.
+    bounds[0] += lifted[:, -1] * (6 * error)
+    np.maximum(bounds, precision.tiny / precision.eps, out=bounds)
+    np.sqrt(bounds, out=bounds)
+    bounds[0] *= 1 + 3 * error + 2 * index_bits * float(precision.eps) + TIE
+    return Nearest(labels, bounds[0], bounds[1])
+
+
+def direct_nearest(rows: Floats, centers: Floats) -> Nearest:
+    """From plain differences: slow, and the last word. A tie goes to the lower number."""
+    distances = np.sqrt(direct_squared(rows, centers))
+    near = distances.min(axis=1) * (1 + TIE)
+    labels = (distances <= near[:, None]).argmax(axis=1)
+    distances[np.arange(len(labels)), labels] = np.inf
+    return Nearest(labels, near, distances.min(axis=1))
+
+
+def direct_squared(these: Floats, those: Floats) -> Floats:
+    """Squared distances as (len(these), len(those)), from plain differences."""
+    block = max(1, CACHE_CELLS // those.size)
+    if len(these) <= block:
+        return squared_norms(these[:, None] - those)
+    parts = (these[start : start + block] for start in range(0, len(these), block))
+    return np.concatenate([direct_squared(part, those) for part in parts])
+
+
+def pairwise_squared(these: Floats, those: Floats) -> Floats:
+    """The same by matrix product: fast, and good for data that is centered near zero."""
+    squared = lift_centers(these, float) @ lifted64(those).T
+    return np.maximum(squared, 0, out=squared)
+
+
+def lifted64(rows: Floats) -> Floats:
+    return lift_rows(rows, np.empty((len(rows), rows.shape[1] + 2)))

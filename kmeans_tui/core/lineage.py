@@ -1,0 +1,66 @@
+"""How one clustering turns into another: who goes where, and which cluster is which."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Ints, spaced_sample
+from kmeans_tui.core.results import Result
+from kmeans_tui.core.scores import cross_table
+
+# A change counts as a clean split if this share of the rows fits that story.
+CLEAN = 0.85
+
+
+@dataclass(frozen=True)
+class Split:
+    parent: int
+    children: tuple[int, ...]
+    """Largest first."""
+    feature: int
+    """The column on which the children differ most."""
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """From a clustering to one with a larger K."""
+
+    flows: Ints
+    """Rows that go from each old cluster to each new one."""
+    splits: tuple[Split, ...]
+    """Empty if the clusters were rearranged instead."""
+
+
+def change_between(before: Result, after: Result) -> Change:
+    flows = cross_table(before.labels, after.labels, (before.k, after.k))
+    parents = flows.argmax(axis=0)
+    inherited = flows.max(axis=0)
+    # A new cluster that takes much from two old ones is no child of either.
+    if inherited.sum() < CLEAN * flows.sum() or (inherited < 0.7 * after.sizes).any():
+        return Change(flows, ())
+    splits = []
+    for parent in range(before.k):
+        children = np.flatnonzero(parents == parent)
+        if not len(children):
+            return Change(flows, ())
+        if len(children) > 1:
+            children = children[(-flows[parent, children]).argsort(kind="stable")]
+            feature = int(np.ptp(after.centers[children], axis=0).argmax())
+            splits.append(Split(parent, tuple(children.tolist()), feature))
+    return Change(flows, tuple(splits))
+
+
+def inherit_colours(before: Result, colours: Ints, after: Result) -> Ints:
+    """A colour for each cluster of `after`: that of the one it shares most rows with, or a new one."""
+    rows = spaced_sample(len(after.labels), 50_000)
+    shared = cross_table(before.labels[rows], after.labels[rows], (before.k, after.k))
+    inherited = np.full(after.k, -1)
+    for _ in range(min(before.k, after.k)):
+        old, new = np.unravel_index(shared.argmax(), shared.shape)
+        if shared[old, new] <= 0:
+            break
+        inherited[new] = colours[old]
+        shared[old, :] = shared[:, new] = -1
+    unused = np.setdiff1d(np.arange(after.k), inherited)
+    inherited[inherited < 0] = unused[: np.count_nonzero(inherited < 0)]
+    return inherited

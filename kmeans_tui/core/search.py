@@ -1,0 +1,136 @@
+"""Escaping local optima: move a center elsewhere, let the rest adjust, keep it if WCSS falls."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Floats
+from kmeans_tui.core.distances import pairwise_squared
+from kmeans_tui.core.moves import FEWEST_MOVES, Moves
+from kmeans_tui.core.sample import Sample
+from kmeans_tui.core.trials import Trials, race, try_centers
+
+CELLS_PER_ROUND = 100_000
+MOST_ROUNDS = 400
+MOST_FINALISTS = 6
+# These are shares of the best WCSS.
+SAME_WCSS = 1e-5
+CLOSE_WCSS = 0.08
+DIFFERENT_CENTERS = 0.05
+BLURRY_POOLS = 0.15
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard to look. It follows from the size of the data, never from the clock."""
+
+    moves: int
+    """Tried at once in each round."""
+    tolerance: float
+    """The share of WCSS below which a gain is not worth following."""
+    patience: int
+    """Rounds without a gain before giving up."""
+    stubborn: bool
+    """Use all that patience even if no rival comes close."""
+
+
+def _effort(sample: Sample, k: int, wcss: float, thorough: bool) -> Effort:
+    pooled = sample.pooled
+    m, d = pooled.rows.shape
+    affordable = max(FEWEST_MOVES, CELLS_PER_ROUND // (m * k))
+    if not thorough:
+        return Effort(min(affordable, 12), 2e-3, 2, stubborn=False)
+    if sample.is_whole_table:
+        return Effort(min(affordable, 64), SAME_WCSS, 20 if m * k < 20_000 else 8, m < 300)
+    # The final pass over a large table costs so much that more rounds go unnoticed.
+    doublings = int(np.clip(math.log2(pooled.weights.sum() * d / 2e5), 0, 6))
+    blurry = pooled.hidden_wcss > BLURRY_POOLS * wcss
+    return Effort(min(affordable, 18), 1e-3, 2 + doublings + 3 * blurry, blurry and k < 8)
+
+
+@dataclass(eq=False)
+class _Optimum:
+    wcss: float
+    centers: Floats
+    visits: int = 0
+
+
+class Search:
+    """The best clustering of a sample so far, and the near misses that were met on the way."""
+
+    def __init__(
+        self, sample: Sample, centers: Floats, rng: np.random.Generator, thorough: bool
+    ) -> None:
+        self._sample = sample
+        self._rng = rng
+        pooled = sample.pooled
+        wcss = float(try_centers(pooled, centers[None], SAME_WCSS * pooled.hidden_wcss).wcss[0])
+        self._effort = _effort(sample, len(centers), wcss, thorough)
+        self._optima = [_Optimum(wcss, centers)]
+
+    def relocations(self) -> Iterator[Trials]:
+        """Each accepted move, once the other centers have adjusted."""
+        data, effort = self._sample.pooled, self._effort
+        failures = 0
+        for _ in range(MOST_ROUNDS):
+            best = self._optima[0]
+            if failures >= effort.patience or best.wcss == 0:
+                return
+            slack = effort.tolerance * best.wcss
+            moves = Moves(data, self._next_base(failures), slack, self._rng)
+            trials = race(data, moves.mixed(effort.moves), best.wcss, slack)
+            self._remember(trials)
+            if self._optima[0] is not best:
+                yield trials.pick(slice(1))
+            if trials.wcss[0] < best.wcss - 2 * slack:
+                failures = 0
+            elif effort.stubborn or len(self._finalists(CLOSE_WCSS * best.wcss, 2)) > 1:
+                failures += 1
+            else:
+                # Nothing else comes close, which is how a clear answer looks.
+                failures += max(2, effort.patience // 2)
+
+    def winner(self) -> Floats:
+        """The best centers. Pooling blurs close calls, so those are decided on the drawn rows."""
+        wcss = self._optima[0].wcss
+        blur = (self._sample.pooled.hidden_wcss - BLURRY_POOLS * wcss) / 10
+        stack = np.stack([rival.centers for rival in self._finalists(blur, MOST_FINALISTS)])
+        if len(stack) > 1:
+            stack = race(self._sample.drawn, stack, wcss, wcss * self._effort.tolerance / 4).means
+        winner: Floats = stack[0]
+        return winner
+
+    def _next_base(self, failures: int) -> Floats:
+        """Where to move from: the best, or by turns a near miss, to reach what is two moves away."""
+        base = best = self._optima[0]
+        if failures % 4 == 1:
+            base = min(self._optima, key=lambda rival: rival.visits)
+        elif failures % 4 == 3:
+            unvisited = (rival for rival in self._optima if not rival.visits)
+            base = next((rival for rival in unvisited if self._differ(rival, best)), best)
+        base.visits += 1
+        return base.centers
+
+    def _remember(self, trials: Trials) -> None:
+        for wcss, centers in zip(trials.wcss[:12].tolist(), trials.centers, strict=False):
+            if all(abs(wcss - known.wcss) > SAME_WCSS * known.wcss for known in self._optima):
+                self._optima.append(_Optimum(wcss, centers))
+        self._optima.sort(key=lambda optimum: optimum.wcss)
+        del self._optima[30:]
+
+    def _finalists(self, margin: float, most: int) -> list[_Optimum]:
+        """The best, and rivals within `margin` of it that really are other clusterings."""
+        finalists = self._optima[:1]
+        for rival in self._optima[1:]:
+            if rival.wcss > finalists[0].wcss + margin or len(finalists) == most:
+                break
+            if all(self._differ(rival, other) for other in finalists):
+                finalists.append(rival)
+        return finalists
+
+    def _differ(self, one: _Optimum, other: _Optimum) -> bool:
+        displacement = pairwise_squared(one.centers, other.centers).min(axis=1).mean()
+        rows = self._sample.pooled.weights.sum()
+        return bool(displacement * rows > DIFFERENT_CENTERS * other.wcss)
