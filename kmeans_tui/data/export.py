@@ -1,0 +1,107 @@
+"""Writing a labelled table, in the format that the file's name asks for."""
+
+import gzip
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from kmeans_tui.data.labelled import Labelled, flat
+from kmeans_tui.data.spelling import readings
+from kmeans_tui.data.workbook import SHEET_ROWS, write_workbook
+from kmeans_tui.data.writing import atomic_file
+from kmeans_tui.text import count
+
+_FORMULA = r"^(?:[\t\r]|\s*[-+=@][\s\S])"
+
+
+def export_format(path: Path, rows: int = 0) -> str:
+    """The format that a file name asks for. Raises ValueError if that cannot be written."""
+    name = path.name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix.lstrip(".") or "csv"
+    suffix = {"txt": "csv", "tab": "tsv", "pq": "parquet"}.get(suffix, suffix)
+    if suffix not in ("csv", "tsv", *(() if name.endswith(".gz") else ("parquet", "xlsx"))):
+        raise ValueError(
+            f"Cannot write {path.name}: end the name in .csv, .tsv, .parquet or .xlsx."
+        )
+    if suffix == "xlsx" and rows > SHEET_ROWS:
+        raise ValueError(
+            f"A sheet holds {SHEET_ROWS:,} rows, not {rows:,}: write .csv or .parquet."
+        )
+    return suffix
+
+
+def export(labelled: Labelled, path: Path, force: bool) -> list[str]:
+    """Write the file, and return notes on it."""
+    form = export_format(path, labelled.table.rows)
+    with atomic_file(path, force) as file:
+        if form == "parquet":
+            _write_parquet(labelled, file)
+        elif form == "xlsx":
+            write_workbook(labelled, file)
+        elif path.suffix.lower() == ".gz":
+            with gzip.GzipFile("", "wb", 3, file) as packed:
+                return write_delimited(labelled, packed, form)
+        else:
+            return write_delimited(labelled, file, form)
+    return _naming_notes(labelled)
+
+
+def write_delimited(
+    labelled: Labelled, file: BinaryIO | gzip.GzipFile, form: str = "csv"
+) -> list[str]:
+    header = pl.DataFrame([[text or None] for text in labelled.headings], orient="col")
+    guarded = 0
+
+    def write(batch: pl.DataFrame) -> None:
+        nonlocal guarded
+        columns = []
+        for column in map(flat, batch):
+            formulas = _formulas(column)
+            guarded += len(formulas)
+            if len(formulas):
+                column = column.clone().scatter(formulas, "'" + column.gather(formulas))
+            columns.append(column)
+        separator = "\t" if form == "tsv" else ","
+        text = pl.DataFrame(columns).write_csv(include_header=False, separator=separator)
+        file.write(text.encode())
+
+    write(header)
+    for batch in labelled.batches():
+        write(batch)
+    note = f"Put an apostrophe before {count(guarded, 'cell')} that a spreadsheet would run."
+    return _naming_notes(labelled) + [note] * bool(guarded)
+
+
+def _naming_notes(labelled: Labelled) -> list[str]:
+    renamed = [name for name in labelled.new_columns if name[-1].isdigit()]
+    return [f"The table's own columns are kept, so ours are {', '.join(renamed)}."] * bool(renamed)
+
+
+def _formulas(column: pl.Series) -> pl.Series:
+    """The rows whose cell a spreadsheet would run. A signed number is not one."""
+    if column.dtype != pl.String:
+        return pl.Series(dtype=pl.UInt32)
+    rows = column.str.contains(_FORMULA).arg_true()
+    rows = rows.filter(column.gather(rows).cast(pl.Float64, strict=False).is_null())
+    if len(rows):
+        point, comma = readings(column.gather(rows)).values()
+        rows = rows.filter(point.is_null() & comma.is_null())
+    return rows
+
+
+def _write_parquet(labelled: Labelled, file: BinaryIO) -> None:
+    frame = pl.concat(labelled.batches())
+    pl.DataFrame(list(map(_typed_if_exact, frame))).write_parquet(file)
+
+
+def _typed_if_exact(column: pl.Series) -> pl.Series:
+    """Text as numbers, if the numbers would be written the same: 0001 and 1.50 stay text."""
+    if column.dtype == pl.String and column.null_count() < len(column):
+        for dtype in pl.Int64, pl.Float64:
+            typed = column.cast(dtype, strict=False)
+            if typed.null_count() == column.null_count():
+                again = typed.cast(pl.String)
+                if ((again == column) | (again == column + ".0")).all():
+                    return typed
+    return column

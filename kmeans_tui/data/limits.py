@@ -1,0 +1,41 @@
+"""Refusing at once what would not fit."""
+
+import resource
+from contextlib import suppress
+from pathlib import Path
+
+MOST_COLUMNS = 10_000
+# Clustering a file takes up to this many times its size, or this many bytes for each cell.
+MEMORY_PER_BYTE = 4
+MEMORY_PER_CELL = 24
+ALWAYS_FITS = 32 << 20
+
+
+def available_memory() -> int:
+    """Bytes that this process can still use, under the machine's, a container's or a ulimit."""
+    import psutil
+
+    used = psutil.Process().memory_info()
+    room = [psutil.virtual_memory().available]
+    for limit, taken in (resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, used.rss):
+        cap, _ = resource.getrlimit(limit)
+        if cap != resource.RLIM_INFINITY:
+            room.append(cap - taken)
+    for group in "memory.max", "memory/memory.limit_in_bytes":
+        with suppress(OSError, ValueError):
+            room.append(int(Path("/sys/fs/cgroup", group).read_text()) - used.rss)
+    return max(0, int(min(room)))
+
+
+def require_memory(needed: float) -> None:
+    if needed > ALWAYS_FITS and needed > (available := available_memory()):
+        raise ValueError(
+            f"The data is too large: it needs about {needed / 1e6:,.0f} MB of memory, and "
+            f"{available / 1e6:,.0f} MB is available. Use a sample of it, or a larger machine."
+        )
+
+
+def require_room_for(rows: int, columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise ValueError(f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
+    require_memory(rows * columns * MEMORY_PER_CELL)

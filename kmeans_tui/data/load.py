@@ -1,0 +1,72 @@
+"""Opening DATA: a path, standard input or a bundled name."""
+
+import gzip
+import io
+import os
+import sys
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from kmeans_tui.core.threads import check_cancelled
+from kmeans_tui.data.catalogue import CATALOGUE, bundled_file, generated_table
+from kmeans_tui.data.limits import MEMORY_PER_BYTE, require_memory
+from kmeans_tui.data.table import Table
+from kmeans_tui.settings import Reading
+from kmeans_tui.text import nearest_hint
+
+PIECE = 32 << 20
+
+
+def load_table(data: str, reading: Reading, stdin: BinaryIO | None = None) -> Table:
+    """Raises ValueError, with a sentence for the user, if `data` cannot be used."""
+    if data == "-":
+        return _parse("standard input", _read_all(stdin or sys.stdin.buffer), reading)
+    path = Path(os.path.expanduser(data))
+    if data in CATALOGUE and not path.is_file():
+        entry = CATALOGUE[data]
+        if entry.generate:
+            table = generated_table(data)
+        else:
+            table = _parse(data, bundled_file(data).read_bytes(), Reading(separator=","))
+        return replace(table, default_scale=entry.scale, default_k=entry.k, lesson=entry.lesson)
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            require_memory(size * MEMORY_PER_BYTE)
+            content = file.read() if size else _read_all(file)
+    except FileNotFoundError:
+        neighbours = os.listdir(path.parent) if os.access(path.parent, os.R_OK) else []
+        hint = nearest_hint(path.name, [*CATALOGUE, *neighbours[:2000]])
+        raise ValueError(f"There is no file or bundled dataset named {data}.{hint}") from None
+    except OSError as error:
+        raise ValueError(f"Cannot read {data}: {error.strerror}.") from None
+    return _parse(path.name, content, reading)
+
+
+def _read_all(stream: BinaryIO | gzip.GzipFile, packed: io.BytesIO | None = None) -> bytes:
+    """Read a stream of unknown length, stopping as soon as it is sure to be too long."""
+    content = io.BytesIO()
+    while piece := stream.read(PIECE):
+        check_cancelled()
+        content.write(piece)
+        # What is still packed will probably grow as the rest did. Half that is a safe guess.
+        outlook = max(1, len(packed.getvalue()) / packed.tell() / 2) if packed else 1
+        require_memory(content.tell() * outlook * MEMORY_PER_BYTE)
+    return content.getvalue()
+
+
+def _parse(title: str, content: bytes, reading: Reading) -> Table:
+    if content.startswith(b"\x1f\x8b"):
+        packed = io.BytesIO(content)
+        try:
+            content = _read_all(gzip.GzipFile(fileobj=packed), packed)
+        except (OSError, EOFError, zlib.error) as error:
+            raise ValueError(f"{title} is a damaged gzip file: {error}.") from None
+    if not content or content.isspace():
+        raise ValueError(f"{title} is empty.")
+    # Polars takes long to import, and generated data does without it.
+    from kmeans_tui.data.formats import read_table
+
+    return read_table(title, content, reading)

@@ -1,0 +1,125 @@
+"""Who is in each cluster, in the file's own units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Floats, Ints, group_sums
+from kmeans_tui.core.results import Result
+from kmeans_tui.core.scores import Silhouettes, silhouettes
+from kmeans_tui.data.dataset import Dataset
+
+EXAMPLE_ROWS = 3
+# In standard deviations of the whole table.
+NOTABLE = 0.4
+EXTREME = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """A few rows of a cluster: their numbers in the file, their values and their distances."""
+
+    rows: Ints
+    values: Floats
+    distances: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """The tables are (clusters, features)."""
+
+    features: tuple[str, ...]
+    sizes: Ints
+    means: Floats
+    spreads: Floats
+    overall_means: Floats
+    differences: Floats
+    """From the overall mean, in standard deviations of the feature as it was clustered."""
+    silhouettes: Silhouettes | None
+    typical: tuple[Examples, ...]
+    outlying: tuple[Examples, ...]
+
+    def description(self, cluster: int, most: int = 3) -> str:
+        """Such as "high income, low spending"."""
+        differences = self.differences[cluster]
+        traits = [
+            f"{'very ' * bool(abs(differences[i]) >= EXTREME)}"
+            f"{'high' if differences[i] > 0 else 'low'} {self.features[i]}"
+            for i in (-np.abs(differences)).argsort(kind="stable")[:most]
+            if abs(differences[i]) >= NOTABLE
+        ]
+        return ", ".join(traits) or ("near the average" if self.sizes[cluster] else "empty")
+
+    def silhouette(self, cluster: int) -> float | None:
+        return None if self.silhouettes is None else float(self.silhouettes.by_cluster[cluster])
+
+
+def profile(dataset: Dataset, result: Result, seed: int) -> Profile:
+    scaler, sizes = dataset.scaler, result.sizes
+    means, spreads = _moments(dataset, result, unscaled=False)
+    overall = np.average(means, axis=0, weights=sizes)
+    differences = _differences(means, spreads, sizes)
+    if scaler.kind == "log":
+        # The mean of logs is not the log of the mean, so this takes a pass of its own.
+        means, spreads = _moments(dataset, result, unscaled=True)
+        overall = np.average(means, axis=0, weights=sizes)
+    else:
+        means, spreads = scaler.backward(means), spreads * scaler.spread
+        overall = scaler.backward(overall)
+
+    distances = dataset.distances(result)
+    # A stable sort of small integers is a radix sort, and linear.
+    by_cluster = result.labels.astype(np.uint16).argsort(kind="stable")
+    clusters = np.split(by_cluster, sizes.cumsum()[:-1])
+
+    def examples(members: Ints, sign: int) -> Examples:
+        keys = sign * distances[members]
+        few = np.arange(len(keys))
+        if len(keys) > EXAMPLE_ROWS:
+            few = keys.argpartition(EXAMPLE_ROWS)[:EXAMPLE_ROWS]
+        rows = members[few[np.lexsort((few, keys[few]))]]
+        values = scaler.backward(dataset.scaled[rows])
+        return Examples(dataset.row_numbers[rows], _tidy(values, dataset), distances[rows])
+
+    return Profile(
+        dataset.features,
+        sizes,
+        _tidy(means, dataset),
+        _tidy(spreads, dataset),
+        _tidy(overall, dataset),
+        differences,
+        silhouettes(dataset.points, result, seed),
+        tuple(examples(members, 1) for members in clusters),
+        tuple(examples(members, -1) for members in clusters),
+    )
+
+
+def _moments(dataset: Dataset, result: Result, unscaled: bool) -> tuple[Floats, Floats]:
+    """Each cluster's means and deviations: as scaled, or in the file's units."""
+    scaler, points = dataset.scaler, dataset.points
+    sizes = np.maximum(result.sizes, 1)[:, None]
+
+    def rows(part: slice) -> Floats:
+        scaled = dataset.scaled[part]
+        return scaler.backward(scaled) if unscaled else scaled
+
+    def squares(part: slice) -> Floats:
+        offsets = rows(part) - means.take(result.labels[part], axis=0)
+        return group_sums(offsets * offsets, result.labels[part], result.k)
+
+    means = sum(points.map(lambda at: group_sums(rows(at), result.labels[at], result.k))) / sizes
+    return means, np.sqrt(sum(points.map(squares)) / sizes)
+
+
+def _differences(means: Floats, spreads: Floats, sizes: Ints) -> Floats:
+    offsets = means - np.average(means, axis=0, weights=sizes)
+    deviation = np.sqrt(np.average(offsets**2 + spreads**2, axis=0, weights=sizes))
+    differences: Floats = offsets / np.where(deviation > 0, deviation, 1) * (sizes > 0)[:, None]
+    return differences
+
+
+def _tidy(values: Floats, dataset: Dataset) -> Floats:
+    """Undoing the scaling leaves a zero as 1e-17, which would be shown."""
+    scaler = dataset.scaler
+    noise = 1e-12 * (1 if scaler.kind == "log" else np.abs(scaler.offset))
+    return np.where(np.abs(values) < noise, 0.0, values)

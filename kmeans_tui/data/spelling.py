@@ -1,0 +1,67 @@
+"""How people write numbers, dates and missing values in a cell."""
+
+import re
+import unicodedata
+
+import polars as pl
+
+MISSING = (
+    *("", "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "\\n"),
+    *("?", "-", "--", ".", "..", "—", "–", "inf", "+inf", "-inf", "infinity", "-infinity"),
+    *("+infinity", "∞", "-∞", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
+)
+_SIGNS = r"[$€£¥₹₩₽₺₪฿¢%]|R\$|US\$|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł)"
+_DECORATION = rf"^\s*(?:{_SIGNS})\s*|\s*(?:{_SIGNS})\s*$"
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+NUMBER = {
+    "point": rf"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:(?:,\d\d)*,\d{{3}}|[ '’]\d{{3}})+)(?:\.\d*)?|\.\d+){_EXPONENT}$",
+    "comma": rf"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[. '’]\d{{3}})+)(?:,\d+)?|,\d+){_EXPONENT}$",
+}
+DATE = (
+    r"^(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}-\d\d$"
+    r"|\d{1,2}[- ][A-Za-z]{3,9}[- ]\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2}, \d{4})"
+)
+# Each rule is (pattern, replacement), in a form that Python and Polars both take.
+_TO_BARE = (
+    ("[−–]", "-"),
+    (r"^\((.+)\)$", r"-\g<1>"),
+    (r"^([^-]+)-$", r"-\g<1>"),
+    (rf"^([-+])\s*(?:{_SIGNS})\s*", r"\g<1>"),
+    (_DECORATION, ""),
+)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING
+
+
+def is_number(cell: str) -> bool:
+    """Under either decimal mark."""
+    bare = unicodedata.normalize("NFKC", cell).strip()
+    for pattern, replacement in _TO_BARE:
+        bare = re.sub(pattern, replacement, bare)
+    return any(re.match(pattern, bare) for pattern in NUMBER.values())
+
+
+def are_missing(cells: pl.Series) -> pl.Series:
+    return cells.str.strip_chars().str.to_lowercase().is_in(MISSING).fill_null(True)
+
+
+def readings(cells: pl.Series) -> dict[str, pl.Series]:
+    """The cells as numbers under each decimal mark; null where they are not numbers that way."""
+    bare = cells.str.strip_chars()
+    if bare.str.contains(r"[^-0-9.,]|.-").any():
+        bare = bare.str.normalize("NFKC")
+        for pattern, replacement in _TO_BARE:
+            bare = bare.str.replace_all(pattern, replacement.replace(r"\g<1>", "${1}"))
+    marks = [" ", "'", "’"]
+    plain = {
+        "point": bare.str.replace_many([*marks, ","], [""]),
+        "comma": bare.str.replace_many([*marks, ".", ","], ["", "", "", "", "."]),
+    }
+    return {
+        mark: pl.select(
+            pl.when(bare.str.contains(NUMBER[mark])).then(text.cast(pl.Float64, strict=False))
+        ).to_series()
+        for mark, text in plain.items()
+    }

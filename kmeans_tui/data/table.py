@@ -1,0 +1,74 @@
+"""A table that has been read: its cells as they came, and what numbers they hold."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from kmeans_tui.core.arrays import Floats
+from kmeans_tui.text import nearest_hint
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Kind: TypeAlias = Literal["numbers", "text", "text mixed with numbers", "dates or times", "empty"]
+Batches: TypeAlias = Callable[[], Iterator["pl.DataFrame"]]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    """Unique in its table, and never empty."""
+    heading: str
+    """As the file has it."""
+    kind: Kind
+    numbers: Floats | None = None
+    """NaN where a cell is missing or is not a number. None if no cell is a number."""
+    unreadable: int = 0
+    """Cells that are neither numbers nor marked as missing."""
+    example: str = ""
+    """One of them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    rows: int
+    columns: tuple[Column, ...]
+    batches: Batches
+    """The cells as they came, some rows at a time, under the columns' names."""
+    notes: tuple[str, ...] = ()
+    default_scale: str = "standard"
+    default_k: int | None = None
+    lesson: str = ""
+
+    def column(self, name: str) -> Column:
+        """By its exact name, or else in any letter case."""
+        found = [each for each in self.columns if each.name == name] or [
+            each for each in self.columns if each.name.casefold() == name.casefold()
+        ]
+        if len(found) > 1:
+            raise ValueError(
+                f"{name} could be {found[0].name} or {found[1].name}: type one exactly."
+            )
+        if not found:
+            hint = nearest_hint(name, (each.name for each in self.columns))
+            raise ValueError(f"{self.title} has no column named {name}.{hint}")
+        return found[0]
+
+
+def unique_names(headings: Sequence[str]) -> list[str]:
+    """A name for each heading: `column_3` for a blank one, `x_2` for the second `x`."""
+    wanted = [" ".join(text.split()) or f"column_{i}" for i, text in enumerate(headings, 1)]
+    reserved = set(wanted)
+    uses: dict[str, int] = {}
+    names = []
+    for name in wanted:
+        unique = name
+        if name in uses:
+            while unique in reserved:
+                uses[name] += 1
+                unique = f"{name}_{uses[name]}"
+        uses.setdefault(name, 1)
+        reserved.add(unique)
+        names.append(unique)
+    return names

@@ -1,0 +1,64 @@
+"""Writing a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from kmeans_tui.core.threads import check_cancelled
+
+_unfinished: set[Path] = set()
+
+
+def check_target(path: Path, force: bool) -> None:
+    """Raise at once what would otherwise spoil the write at the end of a long job."""
+    if path.is_dir():
+        raise ValueError(f"{path} is a folder: name a file in it.")
+    if path.is_file() and not force:
+        raise ValueError(f"{path} exists already: add --force to replace it.")
+    if not path.parent.is_dir():
+        raise ValueError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
+@contextmanager
+def atomic_file(path: Path, force: bool) -> Iterator[BinaryIO]:
+    """A file that appears under its name only once it is complete."""
+    check_target(path, force)
+    try:
+        if path.exists() and not path.is_file():
+            # A device or a pipe must be written to, not replaced.
+            with path.open("wb") as file:
+                yield file
+        else:
+            yield from _replace(path.resolve(), force)
+    except OSError as error:
+        cause = error.strerror or str(error).partition(" (os error")[0]
+        raise OSError(error.errno, f"Cannot write {path}: {cause}") from None
+
+
+def _replace(path: Path, force: bool) -> Iterator[BinaryIO]:
+    partial = path.with_name(f".kmeans-tui-{secrets.token_hex(6)}.part")
+    _unfinished.add(partial)
+    try:
+        with partial.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, partial)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        check_cancelled()
+        check_target(path, force)
+        partial.replace(path)
+    finally:
+        if partial.exists():
+            partial.unlink()
+        _unfinished.discard(partial)
+
+
+def discard_unfinished() -> None:
+    """For an exit that cannot wait for writers to clean up after themselves."""
+    for partial in list(_unfinished):
+        partial.unlink(missing_ok=True)
