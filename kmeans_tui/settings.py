@@ -13,6 +13,7 @@ from kmeans_tui.core.starts import NAMED_STARTS, parse_rows
 
 SCALES = {"standard": "standardized", "minmax": "min-max", "log": "log-scaled", "none": "unscaled"}
 MOST_COMPARED = 6
+MARKERS = ("braille", "block", "ascii")
 CHOICES: dict[str, tuple[str, ...]] = {
     "scale": tuple(SCALES),
     "missing": ("drop", "median"),
@@ -46,6 +47,11 @@ class Settings:
     exclude: tuple[str, ...] = ()
     missing: str = "drop"
     k_range: range = range(1, 11)
+
+    @property
+    def sweep_max_iter(self) -> int:
+        """The limit for the search beside this run. A textbook run's own must not hold it back."""
+        return self.max_iter if self.init == "auto" else max(self.max_iter, Settings.max_iter)
 
     def changed(self, typed: Mapping[str, str]) -> "Settings":
         """With fields replaced by what a user typed. A ValueError says what is wrong."""
@@ -115,9 +121,13 @@ def _init(text: str) -> str:
     return text
 
 
-def _names(text: str) -> tuple[str, ...]:
+def _list(text: str) -> tuple[str, ...]:
     rows = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True)
-    names = tuple(name.strip() for row in rows for name in row if name.strip())
+    return tuple(item.strip() for row in rows for item in row)
+
+
+def _names(text: str) -> tuple[str, ...]:
+    names = tuple(filter(None, _list(text)))
     if not names:
         raise ValueError("Name at least one column, as in age,income.")
     return names
@@ -139,7 +149,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "exclude": _names,
     "k_range": _k_range,
     "compare": _compared,
-    "names": _names,
+    "names": _list,
     "sheet": str,
     "separator": _separator,
     "encoding": str,
@@ -158,7 +168,11 @@ def as_text(value: object) -> str:
 
 
 def fit_command(
-    data: str, reading: Reading, settings: Settings, outputs: Sequence[tuple[str, str]] = ()
+    data: str,
+    reading: Reading,
+    settings: Settings,
+    names: tuple[str, ...] = (),
+    outputs: Sequence[tuple[str, str]] = (),
 ) -> str:
     """The shell command that gives the same clustering. Defaults are left out."""
     defaults = asdict(Settings()) | asdict(Reading())
@@ -168,6 +182,7 @@ def fit_command(
         for name, value in chosen.items()
         if value != defaults[name]
     ]
+    options += [("--names", as_text(names))] * any(names)
     words = ["kmeans-tui", "fit", f"./{data}" if data.startswith("-") and data != "-" else data]
     for flag, value in (*options, *outputs):
         words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]

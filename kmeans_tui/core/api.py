@@ -44,7 +44,7 @@ def sweep(
     checked = [whole_number(k, "K", 1, MAX_K) for k in ks]
     if not checked:
         raise ValueError("The sweep needs at least one value of K.")
-    return list(sweep_results(Points(points), checked, *_limits(seed, max_iter)))
+    return list(sweep_results(Points(points), checked, "auto", *_limits(seed, max_iter)))
 
 
 def whole_number(value: object, name: str, least: int, most: int | None = None) -> int:

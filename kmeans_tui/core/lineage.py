@@ -1,5 +1,6 @@
 """How one clustering turns into another: who goes where, and which cluster is which."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,12 +56,19 @@ def inherit_colours(before: Result, colours: Ints, after: Result) -> Ints:
     rows = spaced_sample(len(after.labels), 50_000)
     shared = cross_table(before.labels[rows], after.labels[rows], (before.k, after.k))
     inherited = np.full(after.k, -1)
-    for _ in range(min(before.k, after.k)):
-        old, new = np.unravel_index(shared.argmax(), shared.shape)
-        if shared[old, new] <= 0:
-            break
-        inherited[new] = colours[old]
-        shared[old, :] = shared[:, new] = -1
+    taken = set()
+    olds, news = shared.nonzero()
+    for pair in (-shared[olds, news]).argsort(kind="stable"):
+        if inherited[news[pair]] < 0 and olds[pair] not in taken:
+            inherited[news[pair]] = colours[olds[pair]]
+            taken.add(olds[pair])
     unused = np.setdiff1d(np.arange(after.k), inherited)
     inherited[inherited < 0] = unused[: np.count_nonzero(inherited < 0)]
     return inherited
+
+
+def flow_order(results: Sequence[Result]) -> Ints:
+    """A sample's labels as (len(results), rows), with rows that travel together side by side."""
+    rows = spaced_sample(len(results[0].labels), 5000)
+    labels = np.array([result.labels[rows] for result in results])
+    return labels[:, np.lexsort(labels[::-1])]

@@ -60,7 +60,7 @@ class Points:
             self.total_square = self._lift()
         if not math.isfinite(16 * self.total_square * self.unit * self.unit):
             raise ValueError("The values are too large to square. Scale the data first.")
-        self._lock = threading.RLock()
+        self._counting, self._making = threading.Lock(), threading.Lock()
         self._remembered: dict[Hashable, Any] = {}
         self._distinct: set[bytes] = set()
         self._distinct_read = 0
@@ -132,7 +132,7 @@ class Points:
 
     def distinct_rows(self, enough: int) -> int:
         """How many rows differ, counting no further than `enough`."""
-        with self._lock:
+        with self._counting:
             while len(self._distinct) < enough and self._distinct_read < self.n:
                 check_cancelled()
                 start = self._distinct_read
@@ -143,7 +143,7 @@ class Points:
 
     def remember(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Share work between runs on these points, keeping the latest few results."""
-        with self._lock:
+        with self._making:
             value: Value = self._remembered.pop(key) if key in self._remembered else make()
             self._remembered[key] = value
             if len(self._remembered) > 3:

@@ -33,10 +33,7 @@ class Run:
         *,
         thorough: bool = True,
     ) -> None:
-        distinct = points.distinct_rows(k)
-        if distinct < k:
-            rows = "1 distinct row" if distinct == 1 else f"{distinct} distinct rows"
-            raise ValueError(f"K={k} is too many: the data has only {rows}.")
+        require_distinct_rows(points, k)
         self._points = points
         self._max_iter = max_iter
         self._thorough = thorough
@@ -195,6 +192,13 @@ class Run:
             _points=points,
             **facts,
         )
+
+
+def require_distinct_rows(points: Points, k: int) -> None:
+    distinct = points.distinct_rows(k)
+    if distinct < k:
+        rows = "1 distinct row" if distinct == 1 else f"{distinct} distinct rows"
+        raise ValueError(f"K={k} is too many: the data has only {rows}.")
 
 
 def _furthest_moved(before: Floats, after: Floats) -> tuple[int]:

@@ -1,25 +1,42 @@
 """One clustering for each K."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
-from kmeans_tui.core.run import Run
+from kmeans_tui.core.run import Run, require_distinct_rows
+from kmeans_tui.core.scores import Score, score
 from kmeans_tui.core.threads import in_parallel
+
+Answer = TypeVar("Answer")
 
 # On less data the time goes to Python itself, and threads only get in each other's way.
 LEAST_CELLS_FOR_THREADS = 500_000
 
 
-def sweep_results(points: Points, ks: Sequence[int], seed: int, max_iter: int) -> Iterator[Result]:
-    """The best clustering for each K that the data has enough distinct rows for, in order."""
+def sweep_results(
+    points: Points, ks: Sequence[int], init: str, seed: int, max_iter: int
+) -> Iterator[Result]:
+    return _for_each_k(points, ks, lambda k: Run(points, k, init, seed, max_iter).result())
+
+
+def sweep_scores(
+    points: Points, ks: Sequence[int], init: str, seed: int, max_iter: int
+) -> Iterator[Score]:
+    """The same clusterings, scored and then let go, since labels take much memory."""
+    return _for_each_k(
+        points, ks, lambda k: score(points, Run(points, k, init, seed, max_iter).result(), seed)
+    )
+
+
+def _for_each_k(
+    points: Points, ks: Sequence[int], work: Callable[[int], Answer]
+) -> Iterator[Answer]:
+    """In order, for each K that the data has enough distinct rows for."""
+    require_distinct_rows(points, min(ks))
     distinct = points.distinct_rows(max(ks))
-    # If none is possible, the smallest goes ahead so as to raise the error that says why.
-    possible = [k for k in ks if k <= distinct] or [min(ks)]
-
-    def best(k: int) -> Result:
-        return Run(points, k, "auto", seed, max_iter).result()
-
+    possible = [k for k in ks if k <= distinct]
     if points.values.size < LEAST_CELLS_FOR_THREADS or len(possible) < 3:
-        return map(best, possible)
-    return in_parallel(best, possible)
+        return map(work, possible)
+    return in_parallel(work, possible)

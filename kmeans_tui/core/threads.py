@@ -23,6 +23,7 @@ MOST_THREADS = 8
 
 stop_signal: ContextVar[threading.Event | None] = ContextVar("stop_signal", default=None)
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
+_own = threading.local()
 
 
 class Cancelled(Exception):
@@ -84,7 +85,7 @@ def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterat
         if threads == 1 or _in_worker.get():
             yield from map(checked, items)
             return
-        pool = _pool(threads, os.getpid())
+        pool = _pool(threads)
         running: deque[Future[Answer]] = deque()
         try:
             for item in items:
@@ -98,10 +99,14 @@ def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterat
                 future.cancel()
 
 
-@cache
-def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
-    """One for each process, since a fork leaves the parent's threads behind."""
-    return ThreadPoolExecutor(threads)
+def _pool(threads: int) -> ThreadPoolExecutor:
+    """The calling thread's own, so that a short job never queues behind a long one."""
+    # A fork leaves the parent's threads behind.
+    key = threads, os.getpid()
+    if getattr(_own, "key", None) != key:
+        _own.key, _own.pool = key, ThreadPoolExecutor(threads)
+    pool: ThreadPoolExecutor = _own.pool
+    return pool
 
 
 def over_blocks(work: Callable[[slice], Answer], n: int, block: int) -> list[Answer]:

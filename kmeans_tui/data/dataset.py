@@ -9,8 +9,8 @@ import numpy as np
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
-from kmeans_tui.core.run import Run
-from kmeans_tui.core.starts import Init, parse_rows
+from kmeans_tui.core.run import Run, require_distinct_rows
+from kmeans_tui.core.starts import NAMED_STARTS, Init, parse_rows
 from kmeans_tui.data.features import choose_features
 from kmeans_tui.data.scaling import Scaler, fit_scaler
 from kmeans_tui.data.table import Column, Table
@@ -51,10 +51,25 @@ class Dataset:
         features = f"{count(len(self.features), 'feature')}, {SCALES[self.scaler.kind]}"
         return f"{self.title} · {self.rows_summary} · {features}"
 
+    @property
+    def skipped_notes(self) -> list[str]:
+        """A sentence for each reason that columns were left out."""
+        by_reason: dict[str, list[str]] = {}
+        for name, why in self.skipped.items():
+            by_reason.setdefault(why, []).append(name)
+        return [f"Not used ({why}): {listing(names, 12)}." for why, names in by_reason.items()]
+
     def run(self, settings: Settings) -> Run:
         assert settings.k is not None
         start = self._start(settings.init)
         return Run(self.points, settings.k, start, settings.seed, settings.max_iter)
+
+    def check(self, settings: Settings) -> None:
+        """Raise at once the ValueError that `run` would."""
+        assert settings.k is not None
+        require_distinct_rows(self.points, settings.k)
+        if settings.init not in NAMED_STARTS:
+            self.run(settings)
 
     def distances(self, result: Result) -> Floats:
         """From each used row to its center, in the scaled space."""

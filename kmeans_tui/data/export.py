@@ -8,32 +8,17 @@ import polars as pl
 
 from kmeans_tui.data.labelled import Labelled, flat
 from kmeans_tui.data.spelling import readings
-from kmeans_tui.data.workbook import SHEET_ROWS, write_workbook
-from kmeans_tui.data.writing import atomic_file
-from kmeans_tui.text import count
+from kmeans_tui.data.workbook import write_workbook
+from kmeans_tui.data.writing import atomic_file, export_format
+from kmeans_tui.text import count, printable
 
 _FORMULA = r"^(?:[\t\r]|\s*[-+=@][\s\S])"
 
 
-def export_format(path: Path, rows: int = 0) -> str:
-    """The format that a file name asks for. Raises ValueError if that cannot be written."""
-    name = path.name.lower()
-    suffix = Path(name.removesuffix(".gz")).suffix.lstrip(".") or "csv"
-    suffix = {"txt": "csv", "tab": "tsv", "pq": "parquet"}.get(suffix, suffix)
-    if suffix not in ("csv", "tsv", *(() if name.endswith(".gz") else ("parquet", "xlsx"))):
-        raise ValueError(
-            f"Cannot write {path.name}: end the name in .csv, .tsv, .parquet or .xlsx."
-        )
-    if suffix == "xlsx" and rows > SHEET_ROWS:
-        raise ValueError(
-            f"A sheet holds {SHEET_ROWS:,} rows, not {rows:,}: write .csv or .parquet."
-        )
-    return suffix
-
-
 def export(labelled: Labelled, path: Path, force: bool) -> list[str]:
-    """Write the file, and return notes on it."""
+    """Write the file, and return sentences on what was done."""
     form = export_format(path, labelled.table.rows)
+    notes = _naming_notes(labelled)
     with atomic_file(path, force) as file:
         if form == "parquet":
             _write_parquet(labelled, file)
@@ -41,15 +26,16 @@ def export(labelled: Labelled, path: Path, force: bool) -> list[str]:
             write_workbook(labelled, file)
         elif path.suffix.lower() == ".gz":
             with gzip.GzipFile("", "wb", 3, file) as packed:
-                return write_delimited(labelled, packed, form)
+                notes = write_delimited(labelled, packed, form)
         else:
-            return write_delimited(labelled, file, form)
-    return _naming_notes(labelled)
+            notes = write_delimited(labelled, file, form)
+    return [f"Wrote {count(labelled.table.rows, 'row')} to {path}.", *notes]
 
 
 def write_delimited(
-    labelled: Labelled, file: BinaryIO | gzip.GzipFile, form: str = "csv"
+    labelled: Labelled, file: BinaryIO | gzip.GzipFile, form: str = "csv", on_screen: bool = False
 ) -> list[str]:
+    """Returns notes. If the text goes `on_screen`, control codes in it are spelled out."""
     header = pl.DataFrame([[text or None] for text in labelled.headings], orient="col")
     guarded = 0
 
@@ -64,7 +50,7 @@ def write_delimited(
             columns.append(column)
         separator = "\t" if form == "tsv" else ","
         text = pl.DataFrame(columns).write_csv(include_header=False, separator=separator)
-        file.write(text.encode())
+        file.write(("\n".join(map(printable, text.split("\n"))) if on_screen else text).encode())
 
     write(header)
     for batch in labelled.batches():

@@ -9,6 +9,7 @@ import polars as pl
 
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.threads import check_cancelled
+from kmeans_tui.data.clustering import Clustering
 from kmeans_tui.data.table import Table, unique_names
 
 
@@ -48,6 +49,12 @@ class Labelled:
             ours += [names.gather(labels)] if any(self.names) else []
             yield batch.hstack(list(map(pl.Series.alias, ours, self.new_columns)))
             row, labelled = row + batch.height, labelled + int(used.sum())
+
+
+def labelled_by(clustering: Clustering) -> Labelled:
+    dataset, result = clustering.dataset, clustering.result
+    distances = dataset.distances(result)
+    return Labelled(clustering.table, dataset.used, result.labels, distances, clustering.names)
 
 
 def flat(column: pl.Series) -> pl.Series:

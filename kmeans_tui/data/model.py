@@ -1,7 +1,6 @@
 """Saved models: what is needed to label new rows, as versioned JSON."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,12 +10,12 @@ import numpy as np
 from kmeans_tui import __version__
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.points import Points
-from kmeans_tui.core.results import Result
-from kmeans_tui.data.dataset import Dataset, complete_rows
+from kmeans_tui.data.clustering import Clustering
+from kmeans_tui.data.dataset import complete_rows
 from kmeans_tui.data.scaling import Scaler
 from kmeans_tui.data.table import Table
 from kmeans_tui.data.writing import atomic_file
-from kmeans_tui.settings import SCALES, Settings
+from kmeans_tui.settings import SCALES
 
 FORMAT = "kmeans-tui-model"
 VERSION = 1
@@ -57,14 +56,8 @@ class Model:
         return Prediction(used, labels[k:], points.distances(centers, labels)[k:], notes)
 
 
-def save_model(
-    path: Path,
-    dataset: Dataset,
-    settings: Settings,
-    result: Result,
-    names: Sequence[str],
-    force: bool,
-) -> None:
+def save_model(path: Path, clustering: Clustering, force: bool) -> None:
+    dataset, settings, result = clustering.dataset, clustering.settings, clustering.result
     scaler = dataset.scaler
     document = {
         "format": FORMAT,
@@ -79,7 +72,7 @@ def save_model(
         "fill_values": None if dataset.fill is None else dataset.fill.tolist(),
         "centers": scaler.backward(result.centers).tolist(),
         "scaled_centers": result.centers.tolist(),
-        "names": list(names) or [""] * result.k,
+        "names": list(clustering.names) or [""] * result.k,
         "settings": {
             "k": result.k,
             "init": settings.init,

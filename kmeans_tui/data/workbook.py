@@ -8,7 +8,6 @@ import polars as pl
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.labelled import Labelled, flat
 
-SHEET_ROWS = 1_048_575
 SHEET_CELL_LENGTH = 32_767
 _PLAIN_NUMBER = r"^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,20})?(?:[eE][-+]?\d\d?)?$"
 

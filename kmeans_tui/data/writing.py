@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Where output may go, and writing a file whole or not at all."""
 
 import os
 import secrets
@@ -10,7 +10,24 @@ from typing import BinaryIO
 
 from kmeans_tui.core.threads import check_cancelled
 
+SHEET_ROWS = 1_048_575
 _unfinished: set[Path] = set()
+
+
+def export_format(path: Path, rows: int = 0) -> str:
+    """The format that a file name asks for. Raises ValueError if that cannot be written."""
+    name = path.name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix.lstrip(".") or "csv"
+    suffix = {"txt": "csv", "tab": "tsv", "pq": "parquet"}.get(suffix, suffix)
+    if suffix not in ("csv", "tsv", *(() if name.endswith(".gz") else ("parquet", "xlsx"))):
+        raise ValueError(
+            f"Cannot write {path.name}: end the name in .csv, .tsv, .parquet or .xlsx."
+        )
+    if suffix == "xlsx" and rows > SHEET_ROWS:
+        raise ValueError(
+            f"A sheet holds {SHEET_ROWS:,} rows, not {rows:,}: write .csv or .parquet."
+        )
+    return suffix
 
 
 def check_target(path: Path, force: bool) -> None:

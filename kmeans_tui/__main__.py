@@ -1,0 +1,3 @@
+from kmeans_tui.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,40 @@
+"""The `kmeans-tui` command: pick what to run, and turn failures into sentences and exit codes."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from kmeans_tui.cli.arguments import parse_arguments, reading_from, settings_from
+from kmeans_tui.settings import parse
+from kmeans_tui.text import explain
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    try:
+        _dispatch(sys.argv[1:] if words is None else words)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has all it wants. Without this, Python would complain as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except (ValueError, OSError, MemoryError) as error:
+        print(f"kmeans-tui: {explain(error)}", file=sys.stderr)
+        return 1 if isinstance(error, OSError) else 2
+    return 0
+
+
+def _dispatch(words: Sequence[str]) -> None:
+    """Each half imports its own libraries, so that --help and mistakes are answered at once."""
+    arguments = parse_arguments(words)
+    reading, settings = reading_from(arguments), settings_from(arguments)
+    if arguments.command:
+        from kmeans_tui.cli.commands import run_command
+
+        run_command(arguments, reading, settings)
+        return
+    compared = parse("compare", arguments.compare) if arguments.compare else ()
+    from kmeans_tui.ui.launch import launch
+
+    launch(arguments.data, reading, settings, compared, arguments.marker)

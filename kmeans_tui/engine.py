@@ -1,0 +1,111 @@
+"""The async wrapper: blocking work runs on threads, streams its results, and can be cancelled.
+
+Cancelling the task that awaits some work tells the core to stop, and nothing more arrives from it.
+"""
+
+import asyncio
+import threading
+from collections.abc import AsyncGenerator, Callable, Coroutine, Hashable, Iterable
+from contextlib import aclosing, suppress
+from typing import Any, TypeVar
+
+from kmeans_tui.core.threads import check_cancelled, stop_signal
+
+Item = TypeVar("Item")
+
+
+async def stream(
+    work: Callable[[], Iterable[Item]], gather_for: float = 0.0
+) -> AsyncGenerator[list[Item], None]:
+    """What `work` yields, in batches at least `gather_for` seconds apart until it ends."""
+    loop = asyncio.get_running_loop()
+    stop = threading.Event()
+    arrived: list[Item] = []
+    ending: list[BaseException | None] = []
+    has_news, has_ended = asyncio.Event(), asyncio.Event()
+
+    def receive(item: Item) -> None:
+        arrived.append(item)
+        has_news.set()
+
+    def end(error: BaseException | None) -> None:
+        ending.append(error)
+        has_news.set()
+        has_ended.set()
+
+    def produce() -> None:
+        stop_signal.set(stop)
+        failure = None
+        try:
+            for item in work():
+                check_cancelled()
+                loop.call_soon_threadsafe(receive, item)
+        except BaseException as error:  # Raised again where it is awaited.
+            failure = error
+        with suppress(RuntimeError):  # The loop has closed, and nobody is waiting.
+            loop.call_soon_threadsafe(end, failure)
+
+    # A daemon, so that a library call that cannot be interrupted never delays the exit.
+    threading.Thread(target=produce, daemon=True).start()
+    try:
+        while arrived or not ending:
+            await has_news.wait()
+            if gather_for:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(gather_for):
+                        await has_ended.wait()
+            batch = arrived.copy()
+            arrived.clear()
+            if not ending:
+                has_news.clear()
+            if batch:
+                yield batch
+        if error := ending.pop():
+            raise error
+    finally:
+        stop.set()
+
+
+async def compute(work: Callable[[], Item]) -> Item:
+    """What `work` returns."""
+    async with aclosing(stream(lambda: [work()])) as batches:
+        return (await anext(batches))[0]
+
+
+class Jobs:
+    """Named tasks. Starting one cancels the earlier one of that name."""
+
+    def __init__(self, on_error: Callable[[BaseException], None]) -> None:
+        self._on_error = on_error
+        self._tasks: dict[Hashable, asyncio.Task[None]] = {}
+
+    def start(self, name: Hashable, job: Coroutine[Any, Any, None]) -> None:
+        self.cancel(name)
+        task = self._tasks[name] = asyncio.create_task(job)
+        task.add_done_callback(lambda _: self._finished(name, task))
+
+    def cancel(self, *names: Hashable) -> None:
+        for name in names:
+            if task := self._tasks.pop(name, None):
+                task.cancel()
+
+    def cancel_all(self) -> None:
+        self.cancel(*self._tasks)
+
+    def __contains__(self, name: Hashable) -> bool:
+        return name in self._tasks
+
+    def __len__(self) -> int:
+        return len(self._tasks)
+
+    async def wait(self, name: Hashable | None = None) -> None:
+        """Until that job, or every job, is over."""
+        while tasks := [task for key, task in self._tasks.items() if name in (None, key)]:
+            await asyncio.wait(tasks)
+
+    def _finished(self, name: Hashable, task: asyncio.Task[None]) -> None:
+        is_current = self._tasks.get(name) is task
+        if is_current:
+            del self._tasks[name]
+        if not task.cancelled() and (error := task.exception()) and is_current:
+            self._on_error(error)

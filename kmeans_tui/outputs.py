@@ -1,0 +1,58 @@
+"""Leaving with a result: the labelled table, the model and the report, for app and commands alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kmeans_tui.core.scores import Score
+from kmeans_tui.data.clustering import Clustering
+from kmeans_tui.data.model import save_model
+from kmeans_tui.data.writing import check_target, export_format
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """The files to write. None is for one that is not wanted."""
+
+    table: Path | None = None
+    model: Path | None = None
+    report: Path | None = None
+
+    @property
+    def options(self) -> list[tuple[str, str]]:
+        """As a command would ask for them."""
+        flagged = ("-o", self.table), ("--save-model", self.model), ("--report", self.report)
+        return [(flag, str(path)) for flag, path in flagged if path]
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for path in (self.table, self.model, self.report) if path]
+
+    def check(self, force: bool, rows: int = 0) -> None:
+        """Raise a ValueError now for whatever is bound to fail later."""
+        if len({path.resolve() for path in self.paths}) < len(self.paths):
+            raise ValueError("Two of the outputs have the same name: give each its own.")
+        for path in self.paths:
+            check_target(path, force)
+        if self.table:
+            export_format(self.table, rows)
+
+    def write(self, clustering: Clustering, scores: Sequence[Score], force: bool) -> list[str]:
+        """Returns sentences on what was done. `scores` is the report's sweep, if one is at hand."""
+        self.check(force, clustering.table.rows)
+        done = []
+        if self.table:
+            # Loaded only now, because Polars would slow the app's launch.
+            from kmeans_tui.data.export import export
+            from kmeans_tui.data.labelled import labelled_by
+
+            done += export(labelled_by(clustering), self.table, force)
+        if self.model:
+            save_model(self.model, clustering, force)
+            done.append(f"Saved the model to {self.model}.")
+        if self.report:
+            from kmeans_tui.report.page import write_report
+
+            write_report(self.report, clustering, scores, force)
+            done.append(f"Wrote the report to {self.report}.")
+        return done
