@@ -7,7 +7,7 @@ import asyncio
 import threading
 from collections.abc import AsyncGenerator, Callable, Coroutine, Hashable, Iterable
 from contextlib import aclosing, suppress
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from kmeans_tui.core.threads import check_cancelled, stop_signal
 
@@ -109,3 +109,35 @@ class Jobs:
             del self._tasks[name]
         if not task.cancelled() and (error := task.exception()) and is_current:
             self._on_error(error)
+
+
+class Derived(Generic[Item]):
+    """A value that is worked out in the background when it is first asked for."""
+
+    def __init__(self, jobs: Jobs, on_ready: Callable[[], None], interrupt: bool = True) -> None:
+        """Without `interrupt`, work under way is finished first, so a held key shows progress."""
+        self._jobs = jobs
+        self._on_ready = on_ready
+        self._interrupt = interrupt
+        self._asked: Hashable = None
+        self._answered: Hashable = None
+        self.latest: Item | None = None
+        """The last value, whatever it was for."""
+
+    def get(self, key: Hashable, work: Callable[[], Item]) -> Item | None:
+        """The value for `key`; or None, and `on_ready` is called when it is time to ask again."""
+        if key == self._answered:
+            return self.latest
+        if key != self._asked and (self._interrupt or self not in self._jobs):
+            self._asked = key
+            self._jobs.start(self, self._work_out(key, work))
+        return None
+
+    def forget(self) -> None:
+        self._jobs.cancel(self)
+        self._asked = self._answered = self.latest = None
+
+    async def _work_out(self, key: Hashable, work: Callable[[], Item]) -> None:
+        self.latest = await compute(work)
+        self._answered = key
+        self._on_ready()

@@ -1,4 +1,4 @@
-"""Leaving with a result: the labelled table, the model and the report, for app and commands alike."""
+"""Leaving with a result: the labelled table, the model and the report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -199,3 +199,15 @@ def _quoted(word: str) -> str:
         + "".join(chr(b) if chr(b).isalnum() and b < 128 else f"\\x{b:02x}" for b in spelled)
         + "'"
     )
+
+
+def reading_from_words(words: Sequence[str]) -> Reading:
+    """From options as a command takes them, such as ["--sheet", "sales"]."""
+    parts = [
+        part for word in words for part in (word.split("=", 1) if word[:2] == "--" else [word])
+    ]
+    known = {f"--{name}": name for name in asdict(Reading())}
+    if len(parts) % 2 or not set(parts[::2]) <= set(known):
+        raise ValueError(f"The reading options are {', '.join(known)}, each with a value.")
+    pairs = zip(map(known.__getitem__, parts[::2]), parts[1::2], strict=True)
+    return Reading(**{name: parse(name, text) for name, text in pairs})

@@ -70,3 +70,11 @@ def explain(error: BaseException) -> str:
         subject = f"{error.filename}: " if error.filename else ""
         return printable(f"{subject}{error.strerror}.")
     return printable(str(error))
+
+
+def short_number(value: float | None) -> str:
+    """In five characters or so, as in 2.51M."""
+    for unit, suffix in (1e9, "G"), (1e6, "M"), (1e3, "k"):
+        if value and max(unit, 1e4) <= abs(value) < 1e12:
+            return f"{number(value / unit, 3)}{suffix}"
+    return number(value, 4 if value and 1 <= abs(value) < 1e4 else 3)

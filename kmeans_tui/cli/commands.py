@@ -66,7 +66,8 @@ def _fit(arguments: Namespace, reading: Reading, settings: Settings) -> None:
     table = _load(arguments.data, reading)
     outputs.check(arguments.force, table.rows)
     dataset = prepare(table, settings)
-    notes, scores = list(dataset.notes), []
+    notes = list(dataset.notes)
+    scores: list[Score] = []
     if settings.k is None:
         scores, advice = _sweep(dataset, replace(settings, init="auto"))
         settings = replace(settings, k=advice.useful_k)

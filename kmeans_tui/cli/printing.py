@@ -54,7 +54,8 @@ def fit_text(clustering: Clustering) -> Iterator[Text | str]:
     about = profile(dataset, result, clustering.settings.seed)
     clusters, colours = range(result.k), np.arange(result.k)
     yield dataset.summary
-    yield f"K={result.k} · WCSS {number(result.wcss, 7)} · {ending(result.converged, result.iterations)}"
+    how = ending(result.converged, result.iterations)
+    yield f"K={result.k} · WCSS {number(result.wcss, 7)} · {how}"
     yield ""
     yield from aligned(
         cluster_rows(about, clusters, clustering.names, None, colours, look), "<>>><"

@@ -9,7 +9,10 @@ from kmeans_tui.core.points import Points
 from kmeans_tui.core.scores import Score, between_squares
 from kmeans_tui.core.structure import Reference, has_valley
 
-LEAST_BEND = 0.1
+LEAST_SAG = 0.1
+# A corner ends a drop of this share of WCSS, which is this many times any later drop.
+LEAST_DROP = 0.2
+SHARP_CORNER = 4
 FEWEST_ROWS_TO_TEST = 50
 CLOSE = 0.95
 
@@ -25,13 +28,20 @@ class Advice:
 
 
 def find_elbow(ks: Sequence[int], wcss: Sequence[float]) -> int | None:
-    """The K that lies furthest below the line between the curve's ends, if it bends at all."""
+    """Where the curve turns a sharp corner or, failing that, sags most. None if it is straight."""
     if len(ks) < 3 or wcss[0] <= wcss[-1]:
         return None
     across = (np.array(ks) - ks[0]) / (ks[-1] - ks[0])
-    down = (wcss[0] - np.array(wcss)) / (wcss[0] - wcss[-1])
-    bend = down - across
-    return ks[int(bend.argmax())] if bend.max() >= LEAST_BEND else None
+    sag = (wcss[0] - np.array(wcss)) / (wcss[0] - wcss[-1]) - across
+    if sag.max() < LEAST_SAG:
+        return None
+    drops = -np.diff(wcss)
+    corners = [
+        i
+        for i in range(int(sag.argmax()), len(ks) - 1)
+        if drops[i - 1] > max(SHARP_CORNER * drops[i:].max(), LEAST_DROP * wcss[i - 1])
+    ]
+    return ks[corners[-1] if corners else int(sag.argmax())]
 
 
 def advise(points: Points, scores: Sequence[Score], seed: int) -> Advice:

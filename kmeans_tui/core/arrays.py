@@ -27,8 +27,8 @@ def group_sums(rows: Floats, labels: Ints, k: int, weights: Floats | None = None
         rows = rows * weights[:, None]
     if d > 4:
         cells = (labels.astype(np.intp) * d)[:, None] + np.arange(d)
-        return np.bincount(cells.ravel(), rows.ravel(), k * d).reshape(k, d)
-    return np.array([np.bincount(labels, column, k) for column in rows.T]).T
+        return np.asarray(np.bincount(cells.ravel(), rows.ravel(), k * d), float).reshape(k, d)
+    return np.array([np.bincount(labels, column, k) for column in rows.T], float).T
 
 
 def typical_row(rows: Floats) -> Floats:

@@ -52,7 +52,7 @@ def change_between(before: Result, after: Result) -> Change:
 
 
 def inherit_colours(before: Result, colours: Ints, after: Result) -> Ints:
-    """A colour for each cluster of `after`: that of the one it shares most rows with, or a new one."""
+    """For each cluster of `after`, the colour of the one it shares most rows with, or a new one."""
     rows = spaced_sample(len(after.labels), 50_000)
     shared = cross_table(before.labels[rows], after.labels[rows], (before.k, after.k))
     inherited = np.full(after.k, -1)

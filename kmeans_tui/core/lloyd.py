@@ -37,8 +37,8 @@ class Lloyd:
             return group_sums(points.rows(part), labels, self.k), np.bincount(labels, None, self.k)
 
         sums, sizes = zip(*points.map(first_look), strict=True)
-        self._sums: Floats = sum(sums)
-        self.sizes: Ints = sum(sizes)
+        self._sums: Floats = np.sum(sums, axis=0)
+        self.sizes: Ints = np.sum(sizes, axis=0)
 
     def assign(self) -> int:
         """Give each point its nearest center. Returns how many changed."""
@@ -104,11 +104,11 @@ class Lloyd:
 
     def reseed(self) -> Ints:
         """Move each empty cluster's center to a far point. Returns those clusters."""
-        (empty,) = (self.sizes == 0).nonzero()
+        empty = np.flatnonzero(self.sizes == 0)
         distances = self.points.squared_distances(self.centers, self.labels)
         centers = self.centers.copy()
         for cluster in empty:
-            centers[cluster] = self.points.rows(distances.argmax(keepdims=True))[0]
+            centers[cluster] = self.points.rows(np.array([distances.argmax()]))[0]
             to_new = self.points.squared_distances(centers, np.full_like(self.labels, cluster))
             np.minimum(distances, to_new, out=distances)
         self.move_to(centers)

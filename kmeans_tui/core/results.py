@@ -13,7 +13,7 @@ StepKind = Literal["start", "assign", "update", "reseed", "relocate", "refine"]
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One move of the algorithm: (k, d) centers and a few numbers, whatever the size of the data."""
+    """One move of the algorithm: (k, d) centers and a few numbers, however large the data."""
 
     kind: StepKind
     iteration: int

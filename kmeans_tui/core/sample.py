@@ -107,10 +107,12 @@ def _pool(drawn: Weighted, regions: Ints, founders: Ints) -> Sample:
             closeness = local[at : at + block] @ seats.T
             closeness -= squared_norms(seats) / 2
             labels[start:stop][at : at + block] = first + closeness.argmax(axis=1)
-    pool_weights = np.bincount(labels, weights, len(founders))
+    pool_weights = np.bincount(labels, weights, len(founders)).astype(float)
     used = pool_weights > 0
     offsets = rows - rows[founders].take(labels, axis=0)
     shifts = group_sums(offsets, labels, len(founders), weights)[used] / pool_weights[used, None]
     hidden = weights @ squared_norms(offsets) - pool_weights[used] @ squared_norms(shifts)
     seats = rows[founders[used]]
-    return Sample(drawn, Weighted(seats + shifts, pool_weights[used], max(hidden, 0.0)), seats)
+    return Sample(
+        drawn, Weighted(seats + shifts, pool_weights[used], max(float(hidden), 0.0)), seats
+    )

@@ -103,7 +103,7 @@ class Search:
         return winner
 
     def _next_base(self, failures: int) -> Floats:
-        """Where to move from: the best, or by turns a near miss, to reach what is two moves away."""
+        """The best, or by turns a near miss, so as to reach what is two moves away."""
         base = best = self._optima[0]
         if failures % 4 == 1:
             base = min(self._optima, key=lambda rival: rival.visits)

@@ -21,7 +21,8 @@ CANDIDATES = 6
 def draw(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
     """`count` indices, each in proportion to its odds."""
     running = odds.cumsum(dtype=float)
-    return running[:-1].searchsorted(rng.random(count) * running[-1], side="right")
+    drawn: Ints = running[:-1].searchsorted(rng.random(count) * running[-1], side="right")
+    return drawn
 
 
 def kmeans_plus_plus(
@@ -32,7 +33,8 @@ def kmeans_plus_plus(
     nearest = np.full(points.n, np.inf)
 
     def cost_with(options: Floats, part: slice) -> Floats:
-        return np.minimum(options @ points.lifted[part].T, nearest[part]) @ mass[part]
+        costs: Floats = np.minimum(options @ points.lifted[part].T, nearest[part]) @ mass[part]
+        return costs
 
     def add_center(center: Floats, part: slice) -> None:
         np.minimum(nearest[part], squared_norms(points.rows(part) - center), out=nearest[part])

@@ -63,7 +63,7 @@ class Reference:
         left = np.array(
             [Run(box, k, thorough=False).result().wcss / _total(box) for box in map(Points, boxes)]
         )
-        return 1 - (1 - left) * leading.sum()
+        return np.asarray(1 - (1 - left) * leading.sum())
 
     @cached_property
     def _shares(self) -> Floats:
@@ -71,7 +71,7 @@ class Reference:
 
 
 def _total(points: Points) -> float:
-    return points.n * float(points.values.var(axis=0).sum())
+    return float(points.n * points.values.var(axis=0).sum())
 
 
 def has_valley(points: Points, centers: Floats, seed: int) -> bool:

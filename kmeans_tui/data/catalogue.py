@@ -56,7 +56,7 @@ def _unequal(rng: Random) -> Floats:
 
 def _stretched(rng: Random) -> Floats:
     bands = _clouds(rng, [(0, -6), (0, 0), (0, 6)], [400] * 3, [0.7] * 3)
-    return bands @ np.array([[7.0, 2.5], [-0.15, 0.5]])
+    return np.asarray(bands @ np.array([[7.0, 2.5], [-0.15, 0.5]]))
 
 
 def _rings(rng: Random) -> Floats:
@@ -67,7 +67,7 @@ def _rings(rng: Random) -> Floats:
 
 def _units(rng: Random) -> Floats:
     groups = _clouds(rng, [(0, -7), (0.4, 0), (0, 7)], [300] * 3, [1] * 3)
-    return groups * np.array([11_000, 2.4]) + np.array([55_000, 45])
+    return np.asarray(groups * np.array([11_000, 2.4]) + np.array([55_000, 45]))
 
 
 def _million(rng: Random) -> Floats:

@@ -190,7 +190,9 @@ def read_delimited(title: str, content: bytes, reading: Reading, notes: list[str
 
 def _head(text: _Text) -> tuple[list[int], list[list[str]]]:
     """The first rows, and the offset of each and of what follows them."""
-    offsets, head, filled = [], [], 0
+    offsets: list[int] = []
+    head: list[list[str]] = []
+    filled = 0
     for offset, cells in text.records(0, len(text.content)):
         offsets.append(offset)
         if filled == HEAD_ROWS:
@@ -226,8 +228,9 @@ def _is_one_column(text: _Text, head: list[list[str]], decimal: str | None) -> b
     if text.separator != "," or len(rows[0]) > 1 or not split_numbers:
         return False
     if max(map(len, rows)) == 2 and not decimal:
+        example = next(",".join(row) for row in rows if len(row) == 2)
         raise ValueError(
-            f"{text.title} has one heading over values such as {','.join(max(rows, key=len))}: give "
+            f"{text.title} has one heading over values such as {example}: give "
             "--decimal comma if that is one number, or --separator , if it is two."
         )
     return bool(decimal)

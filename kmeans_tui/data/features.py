@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats
+from kmeans_tui.data.scaling import mean_and_deviation
 from kmeans_tui.data.table import Column, Table
-from kmeans_tui.text import listing
+from kmeans_tui.text import listing, number
 
 FEWEST_ROWS_FOR_CODES = 50
 CODES = "a code with at most three values"
@@ -74,6 +75,19 @@ def choose_features(
         reasons = listing([f"{name} ({why})" for name, why in skipped.items()])
         raise ValueError(f"{table.title} has no numeric column to cluster on: {reasons}.")
     return Choice(tuple(features), skipped)
+
+
+def column_summary(column: Column) -> str:
+    """Such as "32.1 to 59.6, mean 43.92, 2 missing"."""
+    if column.numbers is None:
+        return f"such as {column.example}" if column.example else ""
+    values = column.numbers[~np.isnan(column.numbers)]
+    missing = len(column.numbers) - len(values)
+    spread = f"{number(values.min())} to {number(values.max())}"
+    return (
+        f"{spread}, mean {number(mean_and_deviation(values)[0])}"
+        + f", {missing:,} missing" * bool(missing)
+    )
 
 
 def _reason(column: Column, rows: int, is_row_names: bool) -> str | None:

@@ -1,4 +1,4 @@
-"""One reader for each format. The content tells them apart, since names mislead and pipes have none."""
+"""One reader for each format. Content tells them apart: names mislead, and pipes have none."""
 
 import io
 import re
@@ -35,7 +35,7 @@ def _unreadable(title: str, what: str, error: BaseException) -> ValueError:
 def _grid(title: str, content: bytes, reading: Reading) -> Grid:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(title, content, reading)
-    if content.startswith(b"PAR1") and not content[:64].isascii() or content.endswith(b"\0PAR1"):
+    if (content.startswith(b"PAR1") and not content[:64].isascii()) or content.endswith(b"\0PAR1"):
         lazy = pl.scan_parquet(io.BytesIO(content))
         require_room_for(lazy.select(pl.len()).collect().item(), len(lazy.collect_schema()))
         return _typed(lazy.collect())

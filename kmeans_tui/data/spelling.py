@@ -13,9 +13,13 @@ MISSING = (
 _SIGNS = r"[$€£¥₹₩₽₺₪฿¢%]|R\$|US\$|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł)"
 _DECORATION = rf"^\s*(?:{_SIGNS})\s*|\s*(?:{_SIGNS})\s*$"
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
+_THOUSANDS = {
+    "point": r"[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|[ '’]\d{3})+",
+    "comma": r"[1-9]\d{0,2}(?:[. '’]\d{3})+",
+}
 NUMBER = {
-    "point": rf"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:(?:,\d\d)*,\d{{3}}|[ '’]\d{{3}})+)(?:\.\d*)?|\.\d+){_EXPONENT}$",
-    "comma": rf"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[. '’]\d{{3}})+)(?:,\d+)?|,\d+){_EXPONENT}$",
+    "point": rf"^[-+]?(?:(?:\d+|{_THOUSANDS['point']})(?:\.\d*)?|\.\d+){_EXPONENT}$",
+    "comma": rf"^[-+]?(?:(?:\d+|{_THOUSANDS['comma']})(?:,\d+)?|,\d+){_EXPONENT}$",
 }
 DATE = (
     r"^(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}-\d\d$"

@@ -37,6 +37,11 @@ class Backdrop:
     hidden: int
     """Rows outside the box."""
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """With its axes."""
+        return self.margin + self.width, self.height + ROWS_BELOW
+
     def cell_at(self, coordinates: Floats) -> Floats:
         """(n, 2) plane coordinates as (column, row) from the top left of the plotting area."""
         box = self.box
@@ -86,7 +91,7 @@ def make_backdrop(plane: Plane, box: Box, size: tuple[int, int], marker: str) ->
 
     voters = _voters(dot_of_row, outside)
     cell_of_voter = cells.searchsorted(dot_of_row[voters] // (across * down))
-    is_bold = len(dot_of_row) - hidden <= max(60, width * height // 4)
+    is_bold = len(dot_of_row) - hidden <= min(max(60, width * height // 2), 600)
     return Backdrop(
         plane,
         fitted,

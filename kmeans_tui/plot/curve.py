@@ -7,6 +7,7 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
+from kmeans_tui.core.arrays import Floats
 from kmeans_tui.core.scores import Score
 from kmeans_tui.plot.canvas import Canvas
 from kmeans_tui.plot.figure import ROWS_BELOW, draw_figure, margin_for
@@ -73,11 +74,11 @@ def _plain_curve(
     margin = min(margin_for(y_labels), size[0] // 2)
     width = size[0] - margin
 
-    def across(x: Sequence[float]) -> np.ndarray:
-        return 0.5 + (np.array(x) - span[0]) / max(1, len(span) - 1) * (width - 1)
+    def across(x: Sequence[float]) -> Floats:
+        return np.interp(x, (span[0], max(span[-1], span[0] + 1)), (0.5, width - 0.5))
 
-    def up(y: Sequence[float]) -> np.ndarray:
-        return 0.5 + (np.array(y) - low) / (high - low) * (height - 1)
+    def up(y: Sequence[float]) -> Floats:
+        return np.asarray(0.5 + (np.array(y) - low) / (high - low) * (height - 1))
 
     x_values = round_values(span[0], span[-1], width // (len(str(span[-1])) + 1), whole=True)
     x_ticks = list(zip(across(x_values), tick_labels(x_values), strict=True))

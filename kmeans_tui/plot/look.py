@@ -68,7 +68,7 @@ class Look:
         if not level or self.colours < 256:
             return Style(bold=level > 1) + (self.ink(deviations > 0) if level else Style.null())
         scales = {
-            True: ((17, 19, 27), (58, 94, 166)),
+            True: ((24, 25, 27), (94, 130, 166)),
             False: ((195, 153, 75), (230, 222, 214)),
         }
         shade = Color.from_ansi(scales[self.is_dark][deviations > 0][level - 1])
@@ -77,7 +77,7 @@ class Look:
     @property
     def spotlight(self) -> Style:
         """Behind what has just changed, or is selected."""
-        return _style(None, self._grey(0.26)) if self.colours >= 256 else Style(reverse=True)
+        return _style(None, self._grey(0.2)) if self.colours >= 256 else Style(reverse=True)
 
     @property
     def muted(self) -> Style:

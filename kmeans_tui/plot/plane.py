@@ -17,6 +17,7 @@ MANY_FEATURES = 7
 PADDING = 0.04
 # Equal scales are given up where they would squeeze the data into less than this much of an axis.
 LEAST_FILL = 0.12
+LEAST_FILL_IF_SCALED = 0.45
 _UNSCALED = Scaler("none", np.zeros(1), np.ones(1))
 
 
@@ -86,7 +87,9 @@ class Plane:
         if self.x_per_y is None:
             return box
         stretch = box.half_height * self.x_per_y * aspect / box.half_width
-        if not LEAST_FILL < stretch < 1 / LEAST_FILL:
+        is_unscaled = self.x_axis.scaler and self.x_axis.scaler.kind == "none"
+        least = LEAST_FILL if is_unscaled else LEAST_FILL_IF_SCALED
+        if not least < stretch < 1 / least:
             return box
         return replace(
             box,
@@ -107,6 +110,9 @@ def opening_direction(dataset: Dataset) -> Direction:
 def make_plane(dataset: Dataset, direction: Direction) -> Plane:
     scaled, d = dataset.scaled, len(dataset.features)
     restore: Callable[[Floats], Floats] | None
+    axes: tuple[Axis, ...]
+    xs: Floats
+    ys: Floats
     if d == 1:
         axes = _feature_axis(dataset, 0), Axis("spread out for clarity", None)
         xs, ys = scaled[:, 0], np.random.default_rng(0).triangular(-1, 0, 1, len(scaled))

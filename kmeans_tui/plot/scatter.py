@@ -78,7 +78,7 @@ class _Painter:
         free = self._chars == " "
         self._chars[:-1][(owners[:-1] != owners[1:]) & free[:-1]] = "_"
         self._chars[:, :-1][(owners[:, :-1] != owners[:, 1:]) & free[:, :-1]] = "│"
-        return colours[owners]
+        return np.asarray(colours[owners])
 
     def points(self, scene: Scene, colours: Ints, regions: Ints | None) -> None:
         backdrop, look = self._backdrop, self._look
@@ -158,8 +158,7 @@ class _Painter:
 
     def _in_view(self, cells: Floats) -> Bools:
         limits = self._backdrop.width, self._backdrop.height
-        inside: Bools = ((cells >= 0) & (cells < limits)).all(axis=1)
-        return inside
+        return np.asarray(((cells >= 0) & (cells < limits)).all(axis=1))
 
 
 def _majority(cells: Ints, labels: Ints, count: int) -> Ints:

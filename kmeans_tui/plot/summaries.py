@@ -1,17 +1,20 @@
 """The tables that describe a sweep and its clusters, for the app and the commands alike."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
+from rich.style import Style
 from rich.text import Text
 
 from kmeans_tui.core.advice import Advice
 from kmeans_tui.core.arrays import Floats, Ints
+from kmeans_tui.core.results import Step
 from kmeans_tui.core.scores import Score
 from kmeans_tui.data.profile import Profile
 from kmeans_tui.narration import stability_word
 from kmeans_tui.plot.look import Look
-from kmeans_tui.plot.tables import Cell, plain
+from kmeans_tui.plot.tables import Cell, aligned, bar, plain, sparkline, window
 from kmeans_tui.text import number, percent
 
 
@@ -94,17 +97,13 @@ def feature_rows(
         text = f" {number(profile.means[cluster, feature])}{spread}{arrow}"
         return Text(text, look.heat(difference))
 
-    return [
-        ["mean", "all", *(swatch(cluster, colours, look) + " " for cluster in clusters)],
-        *(
-            [
-                profile.features[feature],
-                number(profile.overall_means[feature]),
-                *(cell(cluster, feature) for cluster in clusters),
-            ]
-            for feature in features
-        ),
+    rows: list[list[Cell]] = [
+        ["", "all", *(swatch(each, colours, look) + " " for each in clusters)]
     ]
+    for feature in features:
+        name, overall = profile.features[feature], number(profile.overall_means[feature])
+        rows.append([name, overall, *(cell(cluster, feature) for cluster in clusters)])
+    return rows
 
 
 def example_rows(profile: Profile, cluster: int, most: int) -> list[list[Cell]]:
@@ -116,3 +115,60 @@ def example_rows(profile: Profile, cluster: int, most: int) -> list[list[Cell]]:
             values = (number(value, 6) for value in np.asarray(chosen.values[i]).tolist())
             rows.append([title * (i == 0), str(chosen.rows[i]), *values])
     return rows
+
+
+def size_lines(
+    step: Step,
+    colours: Ints,
+    names: Sequence[str],
+    highlight: int | None,
+    size: tuple[int, int],
+    look: Look,
+) -> list[Text]:
+    """Each cluster's size at one step, with a bar; as many as fit, around the highlighted one."""
+    shown = window(highlight or 0, len(colours), size[1])
+    sizes = step.sizes
+    if sizes is None:
+        return [swatch(i, colours, look) + plain(" no points yet", look.muted) for i in shown]
+    rows: list[list[Cell]] = [
+        [swatch(i, colours, look), f"{sizes[i]:,}", percent(sizes[i] / max(sizes.sum(), 1))]
+        for i in shown
+    ]
+    lines = aligned(rows, "<>>", gap=1)
+    for i, line in zip(shown, lines, strict=True):
+        room, ink = size[0] - line.cell_len - 1, look.ink(int(colours[i]))
+        name = plain(names[i], ink) if names else None
+        line.append(" ").append_text(name or bar(sizes[i] / max(sizes.max(), 1), room, ink))
+        if i == highlight:
+            line.stylize(look.spotlight)
+    return lines
+
+
+def silhouette_line(profile: Profile, cluster: int, width: int, ink: Style) -> Text:
+    """The silhouettes of a cluster's rows, from best to worst."""
+    found = profile.silhouettes
+    if found is None:
+        return Text("silhouette is undefined here")
+    values = found.values[found.labels == cluster]
+    tail = f" {percent(float((values < 0).mean()) if len(values) else 0)} below 0"
+    profile_width = max(4, min(width - len(tail) - 11, 40))
+    return Text.assemble("silhouette ", (sparkline(values, profile_width), ink), tail)
+
+
+def flow_lines(
+    ks: Sequence[int], flows: Ints, colours: Sequence[Ints], width: int, look: Look
+) -> list[Text]:
+    """A band for each K, with the same rows above one another, so that splits can be traced."""
+    labels = [f"K={k} ".ljust(len(str(ks[-1])) + 3) for k in ks]
+    room = max(1, width - len(labels[0]))
+    columns = ((np.arange(room) + 0.5) * flows.shape[1] / room).astype(int)
+    lines = []
+    for label, clusters, palette in zip(labels, flows[:, columns], colours, strict=True):
+        line = Text(label)
+        for cluster, cells in groupby(clusters.tolist()):
+            length, colour = len(list(cells)), int(palette[cluster])
+            number = str(cluster) if len(str(cluster)) < length else ""
+            text = number.center(length)
+            line.append(text if look.colours else f"|{text[1:]}", look.badge(colour))
+        lines.append(line)
+    return lines

@@ -1,9 +1,10 @@
 """Lining text up in columns, and the small bars that go with it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
@@ -11,6 +12,7 @@ from kmeans_tui.core.arrays import Floats
 from kmeans_tui.text import printable
 
 Cell: TypeAlias = str | Text
+SHORTEST_NAMES = 18
 
 
 def plain(text: str, style: Style | str = "") -> Text:
@@ -49,7 +51,7 @@ def window(selected: int, total: int, room: int) -> range:
 
 
 def bar(share: float, width: int, style: Style) -> Text:
-    return Text("■" * max(share > 0, round(share * width)), style)
+    return Text("■" * max(int(share > 0), round(share * width)), style)
 
 
 def sparkline(values: Floats, width: int) -> str:
@@ -58,3 +60,21 @@ def sparkline(values: Floats, width: int) -> str:
         return ""
     levels = np.quantile(values, np.linspace(1, 0, width))
     return "".join("-" if level < 0 else "▁▂▃▄▅▆▇█"[min(int(level * 8), 7)] for level in levels)
+
+
+def fitting_columns(
+    table: Callable[[range], Sequence[Sequence[Cell]]], selected: int, total: int, width: int
+) -> tuple[range, list[Text]]:
+    """As many of `total` columns around the selected one as fit beside the row names."""
+    room = min(total, max(1, width // 6))
+    while True:
+        shown = window(selected, total, room)
+        rows = table(shown)
+        lines = aligned(rows, "<>", gap=1)
+        names = max(cell_len(str(row[0])) for row in rows)
+        excess = lines[0].cell_len - max(0, names - SHORTEST_NAMES) - width
+        if excess <= 0 or room == 1:
+            return shown, aligned(rows, "<>", gap=1, width=width) if lines[
+                0
+            ].cell_len > width else lines
+        room = max(1, min(room - 1, room * width // (width + excess) + 1))

@@ -31,7 +31,8 @@ h1 { margin-bottom: 0 } h2 { margin-top: 1.6em; border-bottom: 1px solid #ddd }
 .pair { display: flex; flex-wrap: wrap; gap: 1em } figure { flex: 1 1 380px; margin: 0 }
 figcaption, .quiet { color: #666 } .scroll { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-td, th { padding: .25em .7em; text-align: right; white-space: nowrap; border-bottom: 1px solid #eee }
+td, th { padding: .25em .7em; text-align: right; white-space: nowrap;
+         border-bottom: 1px solid #eee }
 .words { text-align: left; white-space: normal }
 pre { background: #f4f4f4; padding: 1em; white-space: pre-wrap; overflow-wrap: anywhere }
 """

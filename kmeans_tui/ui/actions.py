@@ -1,0 +1,229 @@
+"""What each command in the key map does."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from textual.app import App
+
+from kmeans_tui.core.starts import NAMED_STARTS
+from kmeans_tui.settings import SCALES, parse
+from kmeans_tui.ui.state.cursor import END
+from kmeans_tui.ui.state.placing import Placing
+from kmeans_tui.ui.state.session import Opened
+from kmeans_tui.ui.state.state import State, ViewName
+from kmeans_tui.ui.widgets.setup import BY_HAND
+
+
+class Actions:
+    """A ValueError from any of these is shown to the user, and nothing has changed."""
+
+    def __init__(self, state: State, app: App[Any]) -> None:
+        self._state = state
+        self._app = app
+
+    def step(self, by: int) -> None:
+        self._state.cursor.is_playing = False
+        self._state.cursor.move(by, self._state.playbacks())
+
+    def jump(self, to_end: bool) -> None:
+        self._state.cursor.is_playing = False
+        self._state.cursor.position = END if to_end else 0
+
+    def play(self) -> None:
+        cursor = self._state.cursor
+        if cursor.is_at_end(self._state.playbacks()):
+            cursor.position = 0
+        elif not cursor.is_playing:
+            cursor.tick(self._state.playbacks())
+        cursor.is_playing = not cursor.is_playing
+
+    def speed(self, by: int) -> None:
+        cursor = self._state.cursor
+        cursor.change_speed(by)
+        if not cursor.is_playing:
+            self._state.tell(f"Space plays at {cursor.speed:g} steps a second.")
+
+    def up_or_down(self, by: int) -> None:
+        state = self._state
+        if state.view == "clusters":
+            state.study.cluster = min(max(state.study.cluster - by, 0), state.session.k - 1)
+        elif state.view == "choose":
+            if state.session.sweep and (ks := state.session.sweep.ks):
+                state.chosen_row = min(max(state.chosen_row - by, ks[0]), ks[-1])
+        else:
+            self.change_k(by)
+
+    def change_k(self, by: int) -> None:
+        state = self._state
+        if state.view != "compare":
+            self.set_k(str(state.session.k + by))
+        elif state.opened:
+            state.comparison.change(by, state.opened.most_k)
+
+    def set_k(self, text: str) -> None:
+        self._state.set_k(parse("k", text))
+
+    def set(self, name: str, text: str) -> None:
+        """A setting that was typed or picked."""
+        state = self._state
+        if name == "k":
+            self.set_k(text)
+        elif name == "scale":
+            self._need_data()
+            state.choose(state.session.settings.changed({name: text}))
+        elif (name, text) == ("init", BY_HAND):
+            self.start_placing()
+        else:
+            state.apply(state.session.settings.changed({name: text}))
+
+    def next_seed(self) -> None:
+        settings = self._state.session.settings
+        init = settings.init if settings.init in NAMED_STARTS else "random"
+        self._state.apply(replace(settings, seed=settings.seed + 1, init=init))
+
+    def next_scale(self) -> None:
+        scales = list(SCALES)
+        current = self._state.session.wanted_scale or scales[0]
+        self.set("scale", scales[(scales.index(current) + 1) % len(scales)])
+
+    def edit(self) -> None:
+        self._state.is_maximized = False
+        self._app.screen.set_focus(self._app.screen.query_one("#k"))
+
+    def show(self, view: ViewName) -> None:
+        self._state.show(view)
+
+    def back(self) -> None:
+        state = self._state
+        if state.placing:
+            state.placing = None
+        else:
+            state.is_maximized, state.camera.highlight, state.study.category = False, None, None
+
+    def quit(self) -> None:
+        self._app.exit()
+
+    def maximize(self) -> None:
+        self._state.is_maximized = not self._state.is_maximized
+
+    def next_feature(self, axis: str) -> None:
+        self._state.camera.next_feature(axis)
+
+    def components(self) -> None:
+        self._state.camera.toggle_components()
+
+    def regions(self) -> None:
+        camera, features = self._state.camera, len(self._need_data().dataset.features)
+        if features > 2:
+            raise ValueError(
+                f"The borders lie in {features} dimensions, so lines on two axes would mislead. "
+                "Choose two features with f to see them."
+            )
+        camera.regions = not camera.regions
+
+    def highlight(self, by: int) -> None:
+        self._state.camera.cycle_highlight(by, self._state.session.k)
+
+    def zoom(self, inwards: bool, towards: tuple[float, float] | None = None) -> None:
+        self._state.camera.zoom(inwards, towards)
+
+    def pan(self, right: int, up: int) -> None:
+        self._state.camera.pan(right, up)
+
+    def whole_picture(self) -> None:
+        self._state.camera.reset()
+
+    def select_pane(self, by: int) -> None:
+        self._need_data()
+        self._state.comparison.select(by)
+
+    def add_pane(self) -> None:
+        self._state.comparison.add(self._need_data().most_k)
+
+    def remove_pane(self) -> None:
+        self._state.comparison.remove()
+
+    def take(self) -> None:
+        self._need_data()
+        self._state.take_selected()
+
+    def scroll_features(self, by: int) -> None:
+        self._state.study.feature = max(0, self._state.study.feature + 3 * by)
+
+    def next_category(self) -> None:
+        self._state.study.next_category()
+
+    def start_placing(self) -> None:
+        dataset = self._need_data().dataset
+        self._state.show("run")
+        self._state.placing = Placing(dataset, self._state.session.k)
+
+    def point(self, right: int, down: int) -> None:
+        placing, backdrop = self._state.placing, self._state.camera.last_backdrop
+        if placing and backdrop:
+            column, row = placing.cell(backdrop)
+            placing.point_at(column + right, row + down, backdrop)
+
+    def place(self, cell: tuple[int, int] | None = None) -> None:
+        state = self._state
+        placing, backdrop = state.placing, state.camera.last_backdrop
+        if placing and backdrop:
+            if cell:
+                placing.point_at(*cell, backdrop)
+            placing.place(backdrop)
+            if start := placing.start:
+                state.placing = None
+                state.apply(replace(state.session.settings, init=start))
+
+    def unplace(self) -> None:
+        if self._state.placing:
+            self._state.placing.undo()
+
+    # Dialogs are imported when they are first opened, to keep the launch short.
+
+    async def help(self) -> None:
+        from kmeans_tui.ui.dialogs.help import HelpDialog
+
+        await self._app.push_screen(HelpDialog())
+
+    async def open(self) -> None:
+        from kmeans_tui.ui.dialogs.open import OpenDialog
+
+        await self._app.push_screen(OpenDialog(self._state.open))
+
+    async def features(self) -> None:
+        from kmeans_tui.ui.dialogs.features import FeaturesDialog
+
+        opened, state = self._need_data(), self._state
+        await self._app.push_screen(FeaturesDialog(opened, state.session.settings, state.choose))
+
+    async def export(self) -> None:
+        from kmeans_tui.ui.dialogs.export import ExportDialog
+
+        opened, state = self._need_data(), self._state
+        if state.session.busy:
+            raise ValueError("The data is about to change: export when it has.")
+        if state.view in ("compare", "choose"):
+            state.take_selected()
+        self.jump(to_end=True)
+        session = state.session
+        await self._app.push_screen(
+            ExportDialog(opened, session.settings, session.names, state.export)
+        )
+
+    async def name_cluster(self) -> None:
+        from kmeans_tui.ui.dialogs.dialog import Prompt
+
+        self._need_data()
+        session, cluster = self._state.session, self._state.study.cluster
+        if session.busy:
+            raise ValueError("The data is about to change: name clusters when it has.")
+        current = session.names[cluster] if session.names else ""
+        rename = partial(session.name_cluster, cluster)
+        await self._app.push_screen(Prompt(f"Name cluster {cluster}", current, rename))
+
+    def _need_data(self) -> Opened:
+        if self._state.opened is None:
+            raise ValueError("No data is open yet: press o to pick some.")
+        return self._state.opened

@@ -1,0 +1,147 @@
+"""The application: its theme, its palette of commands, and how it starts and ends."""
+
+import asyncio
+import signal
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, BinaryIO, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.color import Color
+from textual.driver import Driver
+from textual.screen import Screen
+from textual.theme import Theme
+
+from kmeans_tui.plot.look import Look
+from kmeans_tui.settings import MARKERS, Reading, Settings
+from kmeans_tui.ui.keymap import COMMANDS
+from kmeans_tui.ui.preferences import load_preferences, remember
+from kmeans_tui.ui.state.state import State
+from kmeans_tui.ui.terminal.driver import FrugalDriver
+from kmeans_tui.ui.workspace import Workspace
+
+# Every colour is an exact entry of the 256-colour table, which is all that SSH usually leaves.
+THEMES = (
+    Theme(
+        "kmeans-dark",
+        primary="#5fafff",
+        accent="#ffaf00",
+        error="#ff5f5f",
+        foreground="#dadada",
+        background="#121212",
+        surface="#303030",
+        panel="#1c1c1c",
+    ),
+    Theme(
+        "kmeans-light",
+        primary="#005fd7",
+        accent="#d78700",
+        error="#d70000",
+        foreground="#262626",
+        background="#ffffff",
+        surface="#e4e4e4",
+        panel="#eeeeee",
+        dark=False,
+    ),
+)
+
+
+class KMeansApp(App[None]):
+    TITLE = "kmeans-tui"
+    CSS_PATH = "app.tcss"
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+
+    def __init__(
+        self,
+        data: str,
+        reading: Reading | None = None,
+        settings: Settings | None = None,
+        compared: tuple[int, ...] = (),
+        marker: str | None = None,
+        piped: BinaryIO | None = None,
+        driver_class: type[Driver] | None = None,
+    ) -> None:
+        super().__init__(driver_class)
+        self.animation_level = "none"
+        self._first_data = data, reading or Reading(), piped
+        self.state = State(settings or Settings(), compared, self._redraw, self._crash)
+        self.workspace: Workspace | None = None
+        is_basic = self.console.color_system in (None, "standard", "windows")
+        self._colours = 0 if self.no_color else 16 if is_basic else 256
+        preferences = load_preferences()
+        self._marker = next(
+            m for m in (marker, preferences.get("marker"), MARKERS[0]) if m in MARKERS
+        )
+        for theme in THEMES:
+            self.register_theme(theme)
+        # With few colours, the terminal's own text and background are the safest.
+        default = THEMES[0].name if self._colours == 256 else "ansi-dark"
+        stored = preferences.get("theme", "")
+        is_usable = stored in self.available_themes and (self._colours == 256 or "ansi" in stored)
+        self.theme = self._first_theme = stored if is_usable else default
+
+    def get_default_screen(self) -> Screen[None]:
+        self.workspace = Workspace(self.state, self.look)
+        return self.workspace
+
+    def look(self) -> Look:
+        theme = self.current_theme
+        background = Color.parse("black" if theme.dark else "white")
+        if theme.background and not theme.ansi:
+            background = Color.parse(theme.background)
+        return Look(background.rgb, self._colours, self._marker or MARKERS[0])
+
+    def on_load(self) -> None:
+        self.state.open(*self._first_data)
+        if not self.is_headless:
+            for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
+                leave = partial(self.exit, return_code=128 + number)
+                asyncio.get_running_loop().add_signal_handler(number, leave)
+
+    def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, self._theme_changed)
+        self._redraw()
+
+    def on_unmount(self) -> None:
+        self.state.jobs.cancel_all()
+
+    def on_resize(self) -> None:
+        if isinstance(self._driver, FrugalDriver):
+            self._driver.resized()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Workspace):
+            for command in COMMANDS:
+                if screen.mode in command.modes:
+                    yield SystemCommand(
+                        command.title, command.shown, partial(screen.perform, command)
+                    )
+        for marker in MARKERS:
+            about = "How points are drawn"
+            yield SystemCommand(f"Marker: {marker}", about, partial(self._use_marker, marker))
+        yield SystemCommand("Theme", "Dark, light and others", self.action_change_theme)
+
+    def _use_marker(self, marker: str) -> None:
+        self._marker = marker
+        remember("marker", marker)
+        self._redraw()
+
+    def _theme_changed(self, theme: Theme) -> None:
+        if theme.name != self._first_theme:
+            self._first_theme = ""
+            remember("theme", theme.name)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        if self.workspace:
+            self.workspace.request_drawing()
+
+    def _crash(self, error: BaseException) -> None:
+        """A fault in background work ends the app as one on the event loop would."""
+
+        def reraise() -> None:
+            raise error
+
+        self.call_later(reraise)

@@ -1,0 +1,110 @@
+"""How the data is looked at: which axes, how close, and what is drawn over it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from kmeans_tui.data.dataset import Dataset
+from kmeans_tui.engine import Derived, Jobs
+from kmeans_tui.plot.backdrop import SMALLEST, Backdrop, make_backdrop
+from kmeans_tui.plot.plane import Box, Direction, Plane, make_plane
+
+ZOOM = 1.5
+MOST_ZOOM = 1e12
+PAN = 0.3
+
+
+class Camera:
+    def __init__(self, jobs: Jobs, changed: Callable[[], None]) -> None:
+        self.highlight: int | None = None
+        self.regions = False
+        self._dataset: Dataset | None = None
+        self._direction = Direction()
+        self._box: Box | None = None
+        self._plane: Derived[Plane] = Derived(jobs, changed)
+        self._backdrop: Derived[Backdrop] = Derived(jobs, changed, interrupt=False)
+
+    def aim_at(self, dataset: Dataset, direction: Direction) -> None:
+        """The axes stay if the features do."""
+        if self._dataset is None or self._dataset.features != dataset.features:
+            self._direction = direction
+        self._dataset, self._box = dataset, None
+        self._plane.forget()
+        self._backdrop.forget()
+
+    @property
+    def plane(self) -> Plane | None:
+        dataset, direction = self._dataset, self._direction
+        if dataset is None:
+            return None
+        return self._plane.get(direction, lambda: make_plane(dataset, direction))
+
+    def backdrop(self, size: tuple[int, int], marker: str) -> Backdrop | None:
+        """The right one or, until that is ready, the last one of this data."""
+        plane = self.plane
+        if plane and size[0] >= SMALLEST[0] and size[1] >= SMALLEST[1]:
+            wanted = plane, self._box or plane.whole, size, marker
+            self._backdrop.get(wanted, lambda: make_backdrop(*wanted))
+        latest = self.last_backdrop
+        return latest if latest and latest.size == size else None
+
+    @property
+    def last_backdrop(self) -> Backdrop | None:
+        return self._backdrop.latest
+
+    def next_feature(self, axis: str) -> None:
+        """Put the next feature on "x" or "y". With only two, they swap."""
+        count, now = self._several_features(), self._direction
+        if now.components:
+            self._turn(replace(now, components=False))
+            return
+        this, other = (now.x, now.y) if axis == "x" else (now.y, now.x)
+        following = (this + 1) % count
+        if count == 2:
+            following, other = other, this
+        elif following == other:
+            following = (following + 1) % count
+        self._turn(Direction(following, other) if axis == "x" else Direction(other, following))
+
+    def toggle_components(self) -> None:
+        self._several_features()
+        self._turn(replace(self._direction, components=not self._direction.components))
+
+    def zoom(self, inwards: bool, towards: tuple[float, float] | None = None) -> None:
+        if not (plane := self.plane):
+            return
+        whole, bulk, box = plane.whole, plane.bulk, self._box or plane.whole
+        squash = max(whole.half_width / bulk.half_width, whole.half_height / bulk.half_height)
+        if inwards and not (self._box or towards) and squash > 2:
+            # Outliers have squashed the picture, so go straight to the rest.
+            self._box = bulk
+            return
+        factor = ZOOM if inwards else 1 / ZOOM
+        x, y = towards or (box.x, box.y)
+        box = replace(box, x=x + (box.x - x) / factor, y=y + (box.y - y) / factor).zoomed(factor)
+        if (
+            box.half_width >= whole.half_width * 0.999
+            and box.half_height >= whole.half_height * 0.999
+        ):
+            self._box = None
+        elif box.half_width * MOST_ZOOM > bulk.half_width:
+            self._box = box
+
+    def pan(self, right: int, up: int) -> None:
+        if plane := self.plane:
+            self._box = (self._box or plane.whole).panned(right * PAN, up * PAN)
+
+    def reset(self) -> None:
+        self._box = None
+
+    def cycle_highlight(self, by: int, k: int) -> None:
+        """Through each cluster, and then none."""
+        following = ((k if self.highlight is None else min(self.highlight, k)) + by) % (k + 1)
+        self.highlight = None if following == k else following
+
+    def _several_features(self) -> int:
+        if self._dataset is None or len(self._dataset.features) < 2:
+            raise ValueError("There is only one feature, so there are no other axes.")
+        return len(self._dataset.features)
+
+    def _turn(self, direction: Direction) -> None:
+        self._direction, self._box = direction, None

@@ -1,0 +1,93 @@
+"""The values of K that are side by side, and what changes between them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from kmeans_tui.core.arrays import Ints
+from kmeans_tui.core.lineage import change_between, flow_order
+from kmeans_tui.core.results import Result
+from kmeans_tui.core.scores import Score, score
+from kmeans_tui.data.dataset import Dataset
+from kmeans_tui.engine import Derived, Jobs
+from kmeans_tui.narration import change_sentence
+from kmeans_tui.settings import MOST_COMPARED
+from kmeans_tui.ui.state.runs import Playback
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    scores: list[Score]
+    sentences: list[str]
+    flows: Ints
+
+
+def _findings(dataset: Dataset, results: Sequence[Result], seed: int) -> Findings:
+    return Findings(
+        [score(dataset.points, result, seed) for result in results],
+        [
+            change_sentence(before, after, change_between(before, after), dataset.features)
+            for before, after in pairwise(results)
+        ],
+        flow_order(results),
+    )
+
+
+class Comparison:
+    def __init__(self, ks: Sequence[int], jobs: Jobs, changed: Callable[[], None]) -> None:
+        self.ks = list(ks)
+        """Rising. Empty until the view is first shown."""
+        self.selected = 0
+        self.is_chosen = bool(ks)
+        """By the user, rather than put around the current K."""
+        self._findings: Derived[Findings] = Derived(jobs, changed)
+
+    def fit_to(self, k: int, most_k: int) -> None:
+        """Keep the user's values if the data allows them, or else take K and its neighbours."""
+        self.ks = [each for each in self.ks if each <= most_k]
+        if not self.is_chosen or len(self.ks) < 2:
+            first = max(1, min(max(k - 1, min(k, 2)), most_k - 2))
+            self.ks = list(range(first, min(first + 3, most_k + 1)))
+        self.selected = self.ks.index(k) if k in self.ks else 0
+
+    def select(self, by: int) -> None:
+        self.selected = (self.selected + by) % len(self.ks)
+
+    def change(self, by: int, most_k: int) -> None:
+        """Move the selected K to the next value that is not shown already."""
+        k = self._free(self.ks[self.selected], by, most_k)
+        if k is None:
+            raise ValueError(f"K can run from 1 to {most_k} on this data.")
+        del self.ks[self.selected]
+        self._insert(k)
+
+    def add(self, most_k: int) -> None:
+        k = self._free(self.ks[-1], 1, most_k) or self._free(self.ks[-1], -1, most_k)
+        if len(self.ks) == MOST_COMPARED or k is None:
+            raise ValueError(f"No more than {len(self.ks)} values of K can be compared here.")
+        self._insert(k)
+
+    def remove(self) -> None:
+        if len(self.ks) <= 2:
+            raise ValueError("A comparison needs two values of K.")
+        del self.ks[self.selected]
+        self.selected, self.is_chosen = min(self.selected, len(self.ks) - 1), True
+
+    def findings(self, dataset: Dataset, runs: Sequence[Playback]) -> Findings | None:
+        results = tuple(run.result for run in runs if run.result)
+        if len(results) < len(runs):
+            return None
+        seed = runs[0].settings.seed
+        return self._findings.get(results, lambda: _findings(dataset, results, seed))
+
+    def forget(self) -> None:
+        self._findings.forget()
+
+    def _free(self, k: int, by: int, most_k: int) -> int | None:
+        while k in self.ks:
+            k += by
+        return k if 1 <= k <= most_k else None
+
+    def _insert(self, k: int) -> None:
+        self.ks = sorted([*self.ks, k])
+        self.selected, self.is_chosen = self.ks.index(k), True

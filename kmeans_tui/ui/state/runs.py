@@ -1,0 +1,117 @@
+"""The runs on one dataset: streamed in as they are computed, and coloured alike."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Ints
+from kmeans_tui.core.lineage import inherit_colours
+from kmeans_tui.core.results import Result, Step
+from kmeans_tui.data.dataset import Dataset
+from kmeans_tui.engine import Jobs, compute, stream
+from kmeans_tui.settings import Settings
+
+SPARE_RUNS = 4
+# Most runs end within this time, and so are never seen in provisional colours.
+GATHER_SECONDS = 0.15
+
+
+@dataclass(eq=False)
+class Playback:
+    """A run as far as it has been computed."""
+
+    settings: Settings
+    palette: Ints
+    """A colour for each starting center."""
+    steps: list[Step] = field(default_factory=list)
+    result: Result | None = None
+    best_wcss: float | None = None
+    """For a textbook run, what the search reaches."""
+
+    def index_at(self, position: int) -> int:
+        return min(position, len(self.steps) - 1)
+
+    def colours_at(self, index: int) -> Ints:
+        return self.palette[self.steps[index].lineage]
+
+    def paint(self, final_colours: Ints) -> None:
+        self.palette = final_colours[self.steps[-1].lineage.argsort()]
+
+    def paint_after(self, other: "Playback") -> None:
+        """Take the colours of the clusters that `other` shares most rows with."""
+        assert self.result and other.result
+        self.paint(inherit_colours(other.result, other.colours_at(-1), self.result))
+
+
+def run_key(settings: Settings) -> Settings:
+    """Just the settings that decide a run."""
+    return replace(settings, k_range=Settings.k_range)
+
+
+class Runs:
+    def __init__(self, dataset: Dataset, jobs: Jobs, changed: Callable[[], None]) -> None:
+        self._dataset = dataset
+        self._jobs = jobs
+        self._changed = changed
+        self._kept: dict[Settings, Playback] = {}
+        self._model: Playback | None = None
+        """The finished run that was last in front, whose colours the next one takes."""
+
+    def want(self, wanted: Sequence[Settings]) -> list[Playback]:
+        """These runs, started if need be. Others that are unfinished are cancelled."""
+        keys = [run_key(settings) for settings in wanted]
+        spare = [key for key in self._kept if key not in keys]
+        for age, key in enumerate(reversed(spare)):
+            if age >= SPARE_RUNS or self._kept[key] in self._jobs:
+                self._jobs.cancel(self._kept.pop(key))
+        for key in keys:
+            self._kept[key] = self._kept.pop(key) if key in self._kept else self._start(key)
+        playbacks = [self._kept[key] for key in keys]
+        if len(playbacks) == 1 and playbacks[0].result and playbacks[0] is not self._model:
+            if self._model:
+                playbacks[0].paint_after(self._model)
+            self._model = playbacks[0]
+        return playbacks
+
+    def match_colours(self, neighbours: Sequence[Playback]) -> None:
+        """Colour finished runs outwards from the one that was last in front, so that it stays."""
+        anchor = neighbours.index(self._model) if self._model in neighbours else 0
+        if self._model and self._model not in neighbours:
+            neighbours[0].paint_after(self._model)
+        for i in (*range(anchor + 1, len(neighbours)), *range(anchor - 1, -1, -1)):
+            neighbours[i].paint_after(neighbours[i - 1 if i > anchor else i + 1])
+        self._model = neighbours[anchor]
+
+    def bring_to_front(self, playback: Playback) -> None:
+        """Keep this run's colours as they are."""
+        self._model = playback if playback.result else self._model
+
+    def cancel(self) -> None:
+        self._jobs.cancel(*self._kept.values())
+
+    def _start(self, settings: Settings) -> Playback:
+        playback = Playback(settings, np.arange(settings.k or 1))
+        self._jobs.start(playback, self._compute(playback))
+        return playback
+
+    async def _compute(self, playback: Playback) -> None:
+        dataset, settings = self._dataset, playback.settings
+
+        def steps_then_result() -> Iterator[Step | Result]:
+            run = dataset.run(settings)
+            yield from run
+            yield run.result()
+
+        async with aclosing(stream(steps_then_result, GATHER_SECONDS)) as batches:
+            async for batch in batches:
+                playback.steps += [item for item in batch if isinstance(item, Step)]
+                if isinstance(batch[-1], Result):
+                    playback.result = batch[-1]
+                    playback.paint(np.arange(playback.result.k))
+                self._changed()
+        if settings.init != "auto":
+            search = replace(settings, init="auto", max_iter=settings.sweep_max_iter)
+            playback.best_wcss = await compute(lambda: dataset.run(search).result().wcss)
+            self._changed()

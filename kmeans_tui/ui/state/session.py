@@ -1,0 +1,157 @@
+"""The data and the settings, and keeping the two consistent while either changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, BinaryIO
+
+from kmeans_tui.core.api import MAX_K
+from kmeans_tui.core.results import Result
+from kmeans_tui.core.starts import NAMED_STARTS
+from kmeans_tui.data.clustering import Clustering
+from kmeans_tui.data.dataset import Dataset, prepare
+from kmeans_tui.data.load import load_table
+from kmeans_tui.data.table import Table
+from kmeans_tui.engine import Jobs, compute
+from kmeans_tui.plot.plane import Direction, opening_direction
+from kmeans_tui.settings import Reading, Settings
+from kmeans_tui.ui.state.runs import Runs, run_key
+from kmeans_tui.ui.state.sweep import Sweep
+
+FIRST_K = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """A table, and the features that are being clustered."""
+
+    data: str
+    reading: Reading
+    table: Table
+    dataset: Dataset
+    most_k: int
+    direction: Direction
+    """The best way to look at it first."""
+
+    def clustering(self, settings: Settings, result: Result, names: tuple[str, ...]) -> Clustering:
+        return Clustering(
+            self.data, self.reading, self.table, self.dataset, settings, result, names
+        )
+
+
+def _prepared(data: str, reading: Reading, table: Table, settings: Settings) -> Opened:
+    dataset = prepare(table, settings)
+    most_k = dataset.points.distinct_rows(MAX_K)
+    return Opened(data, reading, table, dataset, most_k, opening_direction(dataset))
+
+
+def _data_choices(settings: Settings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in ("scale", "features", "exclude", "missing")}
+
+
+class Session:
+    """A change takes effect whole or, with a ValueError, not at all."""
+
+    def __init__(self, settings: Settings, jobs: Jobs, changed: Callable[[], None]) -> None:
+        self.jobs = jobs
+        self.changed = changed
+        self.settings = settings
+        self.wanted_scale = settings.scale
+        """Ahead of `settings` while the data is being rescaled."""
+        self.opened: Opened | None = None
+        self.runs: Runs | None = None
+        self.sweep: Sweep | None = None
+        self.busy = ""
+        self.follows_advice = False
+        """Whether K should move to the suggested one when the sweep ends."""
+        self._names: dict[Settings, tuple[str, ...]] = {}
+
+    @property
+    def k(self) -> int:
+        return self.settings.k or FIRST_K
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._names.get(run_key(self.settings), ())
+
+    def name_cluster(self, cluster: int, name: str) -> None:
+        names = list(self.names or [""] * self.k)
+        names[cluster] = name.strip()
+        self._names[run_key(self.settings)] = tuple(names) if any(names) else ()
+        self.changed()
+
+    async def open(self, data: str, reading: Reading, piped: BinaryIO | None = None) -> None:
+        """The settings at launch hold for the first table. A later one starts afresh."""
+        is_first, old = self.opened is None, self.settings
+        fresh = Settings(init=old.init if old.init in NAMED_STARTS else "auto", seed=old.seed)
+        choices = old if is_first else replace(fresh, max_iter=old.max_iter)
+        opened = await self._while_busy(
+            f"Reading {'standard input' if data == '-' else data}…",
+            lambda: _prepared(data, reading, load_table(data, reading, piped), choices),
+        )
+        settings = self.settings if is_first else choices
+        follows_advice = settings.k is None and opened.table.default_k is None
+        if settings.k is None:
+            k = opened.table.default_k or min(FIRST_K, opened.most_k)
+            settings = replace(settings, k=k)
+            if k >= settings.k_range[-1] and settings.k_range == Settings.k_range:
+                settings = replace(settings, k_range=range(1, k + 6))
+        self._adopt(opened, settings)
+        self._names.clear()
+        self.follows_advice = follows_advice
+
+    async def choose(self, choices: Settings) -> None:
+        """Take the features, scaling and treatment of gaps from `choices`."""
+        old = self.opened
+        assert old
+        opened = await self._while_busy(
+            "Preparing the features…", lambda: _prepared(old.data, old.reading, old.table, choices)
+        )
+        settings = replace(self.settings, **_data_choices(choices)).with_k(
+            min(self.k, opened.most_k)
+        )
+        if opened.dataset.features != old.dataset.features and settings.init not in NAMED_STARTS:
+            settings = replace(settings, init="auto")
+        self._adopt(opened, settings)
+
+    def apply(self, settings: Settings) -> None:
+        """Change anything that leaves the data as it is."""
+        if self.opened:
+            self.opened.dataset.check(settings)
+        self.settings = settings
+        self._renew_sweep()
+
+    def start_sweep(self) -> None:
+        """Called once there is a picture, so that the two do not compete."""
+        if self.sweep and self.sweep.ks and not self.sweep.is_started:
+            self.sweep.is_started = True
+            self.jobs.start("sweep", self.sweep.compute(self.changed))
+
+    async def _while_busy(self, doing: str, work: Callable[[], Opened]) -> Opened:
+        self.busy = doing
+        self.changed()
+        try:
+            opened = await compute(work)
+        except Exception:
+            self.busy, self.wanted_scale = "", self.settings.scale
+            raise
+        self.busy = ""
+        return opened
+
+    def _adopt(self, opened: Opened, settings: Settings) -> None:
+        opened.dataset.check(settings)
+        if self.runs:
+            self.runs.cancel()
+        self.opened, self.settings = opened, replace(settings, scale=opened.dataset.scaler.kind)
+        self.wanted_scale = self.settings.scale
+        self.runs = Runs(opened.dataset, self.jobs, self.changed)
+        self._renew_sweep()
+
+    def _renew_sweep(self) -> None:
+        if not self.opened:
+            return
+        settings = self.settings
+        ks = range(settings.k_range.start, min(settings.k_range.stop, self.opened.most_k + 1))
+        sweep = Sweep(self.opened.dataset, ks, settings.seed, settings.sweep_max_iter)
+        if sweep != self.sweep:
+            self.jobs.cancel("sweep")
+            self.sweep = sweep

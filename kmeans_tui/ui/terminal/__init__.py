@@ -1,0 +1,1 @@
+"""Talking to a real terminal, which may be far away."""

@@ -1,0 +1,142 @@
+"""Sending only what changed.
+
+Textual repaints a widget from its left edge and spells out every style in full, which is some
+10 KB for a step that recolours twenty cells. The mirror reads those repaints, keeps what the
+terminal shows beside what it should show, and writes the difference.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import cell_len, split_graphemes
+
+from kmeans_tui.text import in_ascii
+
+_TOKEN = re.compile(
+    r"\x1b\[(\d+);(\d+)H|\x1b\[([\d;]*)m|([^\x1b\n\r]+)|(\x1b\[[^@-~]*[@-~]|\x1b\].*?(?:\x07|\x1b\\))",
+    re.DOTALL,
+)
+_COLOUR = re.compile(r"[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+")
+# Rewriting this many unchanged cells costs less than a jump over them.
+SHORT_GAP = 2
+
+
+class Pen(NamedTuple):
+    effects: str = ""
+    colour: str = "39"
+    background: str = "49"
+
+
+Cell = tuple[str, Pen]
+BLANK: Cell = " ", Pen()
+
+
+class Mirror:
+    def __init__(self, ascii_only: bool = False) -> None:
+        self._ascii_only = ascii_only
+        self._wanted: dict[int, list[Cell]] = {}
+        self._shown: dict[int, list[Cell]] = {}
+        self._dirty: set[int] = set()
+        self._row = self._column = 0
+        self._pen = Pen()
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._dirty)
+
+    def take(self, output: str) -> str:
+        """Absorb whatever in `output` draws. Returns the rest, such as mode switches."""
+        rest = []
+        for row, column, style, text, other in _TOKEN.findall(output):
+            if text:
+                self._put(text)
+            elif row:
+                self._row, self._column = int(row) - 1, int(column) - 1
+            elif other:
+                rest.append(other)
+            else:
+                self._pen = _pen_for(style)
+        return "".join(rest)
+
+    def forget(self) -> None:
+        """The terminal's contents are no longer known, as after a resize."""
+        self._shown.clear()
+        self._dirty.update(self._wanted)
+
+    def difference(self, width: int, height: int) -> str:
+        """What brings a terminal of this size up to date."""
+        out: list[str] = []
+        pen = Pen()
+        for row in sorted(row for row in self._dirty if row < height):
+            wanted, shown = self._wanted[row][:width], self._shown.get(row, [])
+            self._shown[row] = wanted
+            changed = [
+                i for i, pair in enumerate(zip(wanted, shown, strict=False)) if pair[0] != pair[1]
+            ]
+            at = -SHORT_GAP - 2
+            for column in (*changed, *range(len(shown), len(wanted))):
+                if column < at:
+                    continue
+                if column - at > SHORT_GAP:
+                    # The second half of a wide character is drawn by its first.
+                    at = column - (column > 0 and not wanted[column][0])
+                    out.append(f"\x1b[{row + 1};{at + 1}H")
+                for text, new in wanted[at : column + 1]:
+                    if text == " " and not (new.effects or pen.effects):
+                        new = Pen("", pen.colour, new.background)
+                    if text and new != pen:
+                        out.append(_switch(pen, new))
+                        pen = new
+                    out.append(text)
+                at = column + 1
+                # Terminals disagree on the width of emoji, so what follows one is placed afresh.
+                if not wanted[column][0]:
+                    at = -SHORT_GAP - 2
+        self._dirty.clear()
+        return "".join(out) + f"\x1b[0m\x1b[{self._row + 1};{self._column + 1}H" if out else ""
+
+    def _put(self, text: str) -> None:
+        cells = _cells(text, self._pen, self._ascii_only)
+        line = self._wanted.setdefault(self._row, [])
+        line += [BLANK] * (self._column - len(line))
+        line[self._column : self._column + len(cells)] = cells
+        self._column += len(cells)
+        self._dirty.add(self._row)
+
+
+@lru_cache(4096)
+def _cells(text: str, pen: Pen, ascii_only: bool) -> tuple[Cell, ...]:
+    """One entry for each column that the text covers."""
+    # A space shows no colour of its own, so a change of that colour need not be sent.
+    space = pen if pen.effects else Pen(background=pen.background)
+    if ascii_only:
+        text = "".join(each if each.isascii() else "?" * cell_len(each) for each in in_ascii(text))
+    cells: list[Cell] = []
+    for start, end, width in split_graphemes(text)[0]:
+        grapheme = text[start:end]
+        cells += [(grapheme, space if grapheme == " " else pen), *[("", pen)] * (width - 1)][:width]
+    return tuple(cells)
+
+
+@lru_cache(1024)
+def _pen_for(codes: str) -> Pen:
+    """Textual always resets between styles, so one sequence is a whole style."""
+    pen = Pen()
+    for code in _COLOUR.findall(codes):
+        if re.match(r"3\d|9\d", code):
+            pen = pen._replace(colour=code)
+        elif re.match(r"4\d|10\d", code):
+            pen = pen._replace(background=code)
+        elif code != "0":
+            pen = pen._replace(effects=f"{pen.effects};{code}".lstrip(";"))
+    return pen
+
+
+@lru_cache(1024)
+def _switch(old: Pen, new: Pen) -> str:
+    codes = []
+    if old.effects and old.effects != new.effects:
+        codes, old = ["0"], Pen()
+    codes += [now for before, now in zip(old, new, strict=True) if now != before]
+    return f"\x1b[{';'.join(codes)}m"

@@ -1,0 +1,152 @@
+"""The Clusters view: who is in each cluster?"""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from kmeans_tui.core.arrays import Ints
+from kmeans_tui.data.clustering import Clustering
+from kmeans_tui.data.profile import Profile
+from kmeans_tui.plot.look import Look
+from kmeans_tui.plot.summaries import (
+    cluster_rows,
+    example_rows,
+    feature_rows,
+    silhouette_line,
+    swatch,
+)
+from kmeans_tui.plot.tables import Cell, aligned, fitting_columns, plain, window
+from kmeans_tui.text import printable
+from kmeans_tui.ui.state.state import State
+from kmeans_tui.ui.state.study import Study
+from kmeans_tui.ui.views.view import View
+from kmeans_tui.ui.widgets.pane import Pane
+
+TALL = 28
+
+
+class ClustersView(View):
+    def compose(self) -> ComposeResult:
+        self._list = Pane("cluster-list", classes="boxed aside")
+        self._means, self._cross = Pane("means"), Pane("cross")
+        self._detail = Pane("detail", classes="boxed aside")
+        self._listed = range(0)
+        yield self._list
+        yield Horizontal(self._means, self._cross)
+        yield self._detail
+
+    def draw(self, state: State, look: Look) -> None:
+        study, clustering, k = state.study, state.clustering(), state.session.k
+        is_tall = self.size.height >= TALL
+        self._list.styles.height = min(k, max(2, self.size.height // 4)) + 3
+        self._detail.styles.height = 10 if is_tall else 6
+        profile = clustering and study.profile(clustering)
+        if not (clustering and profile):
+            self._list.say("working…" if state.opened else "", "Clusters")
+            for pane in self._means, self._cross, self._detail:
+                pane.show([])
+            return
+        colours = state.playbacks()[0].colours_at(-1)
+        columns = study.category_columns(clustering)
+        is_wide = self.size.width >= 120
+        has_cross = study.category is not None or bool(is_wide and columns)
+        self._cross.display = has_cross and not state.is_maximized
+        self._means.display = is_wide or not self._cross.display
+        self._detail.display = not state.is_maximized and self.size.height >= 17
+        self._draw_list(study, clustering, profile, colours, look)
+        self._draw_means(study, profile, colours, look)
+        self._draw_detail(study, clustering, profile, colours, look)
+        if self._cross.display and columns is not None:
+            self._draw_cross(study, clustering, columns, colours, look)
+
+    def _draw_list(
+        self, study: Study, clustering: Clustering, profile: Profile, colours: Ints, look: Look
+    ) -> None:
+        pane, k, stability = self._list, clustering.result.k, study.stability(clustering)
+        self._listed = window(study.cluster, k, pane.size.height - 1)
+        rows = cluster_rows(profile, self._listed, clustering.names, stability, colours, look)
+        heading, *lines = aligned(rows, "<" + ">" * (len(rows[0]) - 2) + "<")
+        for cluster, line in zip(self._listed, lines, strict=True):
+            line.rstrip()
+            if cluster == study.cluster:
+                line.truncate(pane.size.width, overflow="ellipsis", pad=True)
+                line.style = look.spotlight
+        heading.rstrip()
+        heading.style = look.muted
+        remarks = [_part(self._listed, k, "clusters"), "testing stability…" * (stability is None)]
+        pane.show([heading, *lines], f"Clusters at K={k}", " · ".join(filter(None, remarks)))
+
+    def _draw_means(self, study: Study, profile: Profile, colours: Ints, look: Look) -> None:
+        (width, height), k, d = self._means.room, len(colours), len(profile.features)
+        if not width:
+            return
+        study.feature = max(0, min(study.feature, d - (height - 1)))
+        features = range(study.feature, min(d, study.feature + height - 1))
+
+        def table(clusters: range) -> list[list[Cell]]:
+            spread = clusters if len(clusters) * 18 + 26 <= width else [study.cluster]
+            return feature_rows(profile, features, clusters, spread, colours, look)
+
+        clusters, lines = fitting_columns(table, study.cluster, k, width)
+        parts = _part(features, d, "features ←→"), _part(clusters, k, "clusters")
+        lines[0].style = look.muted
+        self._means.show(lines, "Mean ±spread; ↑ high, ↓ low", " · ".join(filter(None, parts)))
+
+    def _draw_detail(
+        self, study: Study, clustering: Clustering, profile: Profile, colours: Ints, look: Look
+    ) -> None:
+        (width, height), cluster = self._detail.room, study.cluster
+        rows = example_rows(profile, cluster, max(1, (height - 2) // 2))
+        # The same features first as in the table above.
+        rows = [row[:2] + row[2 + study.feature :][:20] for row in rows]
+        heading, *lines = aligned(rows, "<>")
+        heading.style = look.muted
+        name = clustering.names[cluster] if clustering.names else ""
+        self._detail.show(
+            [
+                silhouette_line(profile, cluster, width, look.ink(int(colours[cluster]))),
+                heading,
+                *lines,
+            ],
+            printable(f"Cluster {cluster}: {name or profile.description(cluster)}"),
+        )
+
+    def _draw_cross(
+        self, study: Study, clustering: Clustering, columns: list[str], colours: Ints, look: Look
+    ) -> None:
+        pane = self._cross
+        if not columns:
+            pane.say("This table has no column of categories.", "Against a category")
+            return
+        name = columns[(study.category or 0) % len(columns)]
+        title, found = printable(f"Against {name}"), study.cross_tab(clustering, name)
+        if found is None or isinstance(found, str):
+            pane.say(printable(found or "counting…"), title)
+            return
+        # If not all fit, those that matter most to the selected cluster are shown.
+        order = (-found.counts[study.cluster]).argsort(kind="stable")
+        shown = sorted(order[: max(1, pane.size.height - 1)].tolist())
+        leaders = found.counts.argmax(axis=0)
+
+        def table(clusters: range) -> list[list[Cell]]:
+            rows: list[list[Cell]] = [["", *(swatch(each, colours, look) for each in clusters)]]
+            for i in shown:
+                counts = (
+                    plain(
+                        f" {found.counts[each, i]:,}", "bold" if leaders[each] == i else look.muted
+                    )
+                    for each in clusters
+                )
+                rows.append([found.categories[i], *counts])
+            return rows
+
+        _, lines = fitting_columns(table, study.cluster, len(colours), pane.size.width)
+        more = f"{len(shown)} of {len(order)} values · " * (len(shown) < len(order))
+        pane.show(lines, title, f"{more}adjusted Rand index {found.rand_index:.2f}")
+
+    def clicked(self, state: State, pane: Pane, column: int, row: int) -> None:
+        if pane is self._list and 0 < row <= len(self._listed):
+            state.study.cluster = min(self._listed[row - 1], state.session.k - 1)
+
+
+def _part(shown: range, total: int, what: str) -> str:
+    return f"{len(shown)} of {total} {what}" if len(shown) < total else ""
