@@ -127,6 +127,8 @@ class Derived(Generic[Item]):
     def get(self, key: Hashable, work: Callable[[], Item]) -> Item | None:
         """The value for `key`; or None, and `on_ready` is called when it is time to ask again."""
         if key == self._answered:
+            self._jobs.cancel(self)
+            self._asked = key
             return self.latest
         if key != self._asked and (self._interrupt or self not in self._jobs):
             self._asked = key

@@ -80,7 +80,7 @@ CATALOGUE = {
     "blobs": Bundled(1500, 5, "none", "Five round clusters: k-means at its best.", _blobs),
     "penguins": Bundled(344, 3, "standard", "Three species, two of them alike."),
     "iris": Bundled(150, 3, "none", "One species stands apart; two overlap."),
-    "wine": Bundled(178, 3, "standard", "Thirteen features: see principal components."),
+    "wine": Bundled(178, 3, "standard", "Thirteen features, seen in two components."),
     "watermelon": Bundled(30, 3, "none", "A textbook run stops in a local optimum."),
     "sixteen-points": Bundled(16, 4, "none", "Small enough to check by hand."),
     "fifteen": Bundled(3000, 15, "none", "A random start rarely finds all fifteen.", _fifteen),

@@ -213,7 +213,9 @@ def _find_separator(content: bytes) -> str:
     # Titles would outvote the rows of a short table, and long rows only slow the vote.
     rows = rows[min(10, len(rows) // 3) :]
     sample = b"\n".join(rows[: max(2, 16_000 // max(map(len, rows), default=1))])
-    dialect = clevercsv.Detector().detect(sample[:64_000].decode(errors="replace"), ",;\t| ")
+    dialect = clevercsv.Detector().detect(
+        sample[:64_000].decode(errors="replace").replace("\0", ""), ",;\t| "
+    )
     if dialect is None:
         raise ValueError("It is unclear what separates the columns: say it with --separator.")
     return dialect.delimiter or ONE_COLUMN

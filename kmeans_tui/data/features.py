@@ -11,7 +11,7 @@ from kmeans_tui.data.table import Column, Table
 from kmeans_tui.text import listing, number
 
 FEWEST_ROWS_FOR_CODES = 50
-CODES = "a code with at most three values"
+CODES = "a category code"
 COUNTER = "a row counter"
 _ID_NAME = re.compile(
     r"(.* )?(id|ids|uid|uuid|guid|key)( .*)?|.* (no|nr|num|number|code|#)|no|nr|#|idx|index|row"

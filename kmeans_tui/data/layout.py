@@ -16,6 +16,8 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 
+_DETAIL = re.compile(r":|export|generat|creat|report|source|title|author", re.IGNORECASE)
+
 Row = list[str]
 
 
@@ -54,13 +56,13 @@ def find_layout(head: list[Row], header: str | None, separator: str = ",") -> La
         headings = [] if header else _commented_header(head[:first], width, separator)
         return Layout(_padded(headings, width), first, share, _skipped(rows, first))
 
-    at = above[-1]
-    notes = []
-    if at - 1 in above and _is_units_row(rows[at], rows[at - 1]):
+    at, first, notes = above[-1], above[-1] + 1, []
+    if at - 1 in above and _outranks(rows[at - 1], rows[at]):
+        if _is_units_row(rows[at], numeric):
+            notes.append("Skipped a row of units under the header.")
+        else:
+            first = at
         at -= 1
-        notes.append("Skipped a row of units under the header.")
-    # Whatever lies between the header and the first full row is data with cells missing.
-    first = above[-1] + 1
     headings = rows[at]
     if len(headings) == width - 1 and all(row[-1].strip() for row in body if len(row) == width):
         headings = ["", *headings]
@@ -110,7 +112,7 @@ def _is_data(row: Row, numeric: list[int], body: list[Row]) -> bool:
     numbers, words = _tally(_at(row, numeric))
     # "Rows,120" above a wider table is a detail of the export, not a row with gaps.
     is_detail = _filled(row) <= 2 < _filled(body[0]) and not is_number(row[0]) and bool(row[0])
-    return numbers > words and not is_detail
+    return numbers >= max(words, 1) and not is_detail
 
 
 def _could_head(row: Row, body: list[Row], numeric: list[int]) -> bool:
@@ -118,14 +120,17 @@ def _could_head(row: Row, body: list[Row], numeric: list[int]) -> bool:
     return words > 0 and _filled(row) >= min(_filled(body[0]), len(numeric) + 1) * 0.6
 
 
-def _is_units_row(row: Row, above: Row) -> bool:
-    """Or is it the header, under a row of group names?"""
-    cells = [cell.strip() for cell in row if cell.strip()]
-    distinct_above = len({cell.strip() for cell in above} - {""})
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
-    return distinct_above > len(set(cells)) or (
-        distinct_above == len(set(cells)) and 2 * units >= len(cells)
-    )
+def _outranks(upper: Row, lower: Row) -> bool:
+    """Whether the upper of two rows of words is the header, and not group names or a title."""
+    upper_names, lower_names = ({cell.strip() for cell in row} - {""} for row in (upper, lower))
+    is_detail = len(upper_names) <= 2 and _DETAIL.search(upper[0])
+    return len(upper_names) >= len(lower_names) and not is_detail
+
+
+def _is_units_row(row: Row, numeric: list[int]) -> bool:
+    """Or is it the first row of data, with a bad cell?"""
+    cells = [cell.strip() for cell in _at(row, numeric) if cell.strip()]
+    return len(cells) > 1 or any(map(_UNIT.fullmatch, cells))
 
 
 def _is_numeric_header(row: Row, later: list[Row], numeric: list[int]) -> bool:

@@ -7,6 +7,8 @@ import numpy as np
 from rich.style import Style
 from rich.text import Span, Text
 
+from kmeans_tui.core.arrays import Ints
+
 
 class Canvas:
     def __init__(self, lines: Sequence[str], style: Style) -> None:
@@ -19,6 +21,11 @@ class Canvas:
         """The number to put in `inks` for this style."""
         self._styles.append(style)
         return len(self._styles) - 1
+
+    def over(self, inks: Ints, style: Style) -> Ints:
+        """Inks for `style` on top of these, which keeps their backgrounds."""
+        distinct, which = np.unique(inks, return_inverse=True)
+        return np.array([self.ink(self._styles[ink] + style) for ink in distinct], np.intp)[which]
 
     def put(self, row: int, column: int, text: str, style: Style) -> None:
         """Write narrow characters, shifted left if they would run off the edge."""

@@ -42,8 +42,8 @@ def draw_figure(
     figure.axes(False, axis="y", side="right")
     for axis, length, marks in zip("xy", size, ticks, strict=True):
         cells = {min(int(at), length - 1) + 0.5: label for at, label in marks if 0 <= at <= length}
-        # Blank labels hold the margins open on an axis that has no ticks.
-        cells = cells or {0.5: " "}
+        # An axis with no ticks needs a label to hold its margin open, and a blank one crashes.
+        cells = cells or {0.5: "~"}
         labels = [label.rjust(margin - 1) if axis == "y" else label for label in cells.values()]
         figure.ruler(axis).lim(0, length).alignment(lim="edge").ticks(list(cells), labels)
     xs, ys = positions
@@ -52,7 +52,7 @@ def draw_figure(
         xs, ys = xs[finite].clip(0.01, width - 0.01), ys[finite].clip(0.01, height - 0.01)
         signal = figure.signal(xs.tolist(), ys.tolist(), marker=_PLOTEXT_MARKERS[marker])
         figure.draw(signal.lines(joined))
-    lines: list[str] = figure.build().string(colorless=True).splitlines()
+    lines: list[str] = figure.build().string(colorless=True).replace("~", " ").splitlines()
     return lines
 
 

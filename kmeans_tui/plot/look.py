@@ -25,7 +25,7 @@ LETTERS = "ox+#*v=%s@ez^cwnumatdfhkbgpqryABCDEFGHJKLMNPQRSTUVWXYZ&$"
 class Look:
     background: Rgb = (18, 18, 18)
     colours: int = 256
-    """How many the terminal has: 0, 16, or 256 for that or more."""
+    """How many the terminal has: 0, 16, 256 or more."""
     marker: str = "braille"
 
     @property
@@ -60,7 +60,11 @@ class Look:
 
     def wash(self, colour: int) -> Style:
         """A background with a hint of a cluster's colour."""
-        return _style(None, self._colour(colour, 0.28)) if self.colours >= 256 else Style.null()
+        if self.colours > 256:
+            return _style(None, self._colour(colour, 0.18))
+        # The 256 colours have no pale tints, only greys.
+        grey = self._grey(0.04 * (1 + colour % 4))
+        return _style(None, grey) if self.colours == 256 else Style.null()
 
     def heat(self, deviations: float) -> Style:
         """Blue for low and orange for high, stronger the further out."""
@@ -86,6 +90,10 @@ class Look:
     @property
     def faint(self) -> Style:
         return _style(self._grey(0.34)) if self.colours >= 256 else Style(dim=True)
+
+    @property
+    def strong(self) -> Style:
+        return Style(color=self._grey(1) if self.colours >= 256 else "default", bold=True)
 
     @property
     def accent(self) -> Style:

@@ -72,7 +72,9 @@ class _Painter:
         cells = np.indices((backdrop.height, backdrop.width))[::-1].reshape(2, -1).T + 0.5
         places = backdrop.plane.restore(backdrop.coordinates_at(cells))
         owners = direct_squared(places, centers).argmin(axis=1).reshape(self._inks.shape)
-        inks = [self.canvas.ink(look.muted + look.wash(colour)) for colour in colours.tolist()]
+        inks = [
+            self.canvas.ink(look.ink(colour) + look.wash(colour)) for colour in colours.tolist()
+        ]
         self._inks[:] = np.array(inks)[owners]
         # Lines as well, for eyes and terminals that cannot tell the shades apart.
         free = self._chars == " "
@@ -139,7 +141,7 @@ class _Painter:
         dots = starts[leg] + along[:, None] * (ends - starts)[leg]
         columns, rows = dots[self._in_view(dots)].astype(int).T
         self._chars[rows, columns] = "·"
-        self._inks[rows, columns] = self.canvas.ink(Style(bold=True))
+        self._inks[rows, columns] = self.canvas.over(self._inks[rows, columns], self._look.strong)
 
     def centers(self, centers: Floats, colours: Ints, highlight: int | None) -> None:
         backdrop, cells = self._backdrop, self._cells_of(centers)

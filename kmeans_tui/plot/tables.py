@@ -1,6 +1,7 @@
 """Lining text up in columns, and the small bars that go with it."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import TypeAlias
 
 import numpy as np
@@ -41,6 +42,15 @@ def aligned(
             cell.truncate(room, overflow="ellipsis")
             cell.align("left" if side == "<" else "right", room)
     return [Text(" " * gap).join(row) for row in cells]
+
+
+def leading_columns(rows: Sequence[Sequence[Cell]], width: int) -> list[Sequence[Cell]]:
+    """The first columns, as many as fit whole."""
+    widths = [
+        max(cell_len(printable(str(cell))) for cell in each) for each in zip(*rows, strict=True)
+    ]
+    fitting = sum(total - 2 <= width for total in accumulate(each + 2 for each in widths))
+    return [row[: max(fitting, 3)] for row in rows]
 
 
 def window(selected: int, total: int, room: int) -> range:

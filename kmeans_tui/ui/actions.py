@@ -1,5 +1,6 @@
 """What each command in the key map does."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from textual.app import App
 
 from kmeans_tui.core.starts import NAMED_STARTS
+from kmeans_tui.plot.look import Look
 from kmeans_tui.settings import SCALES, parse
 from kmeans_tui.ui.state.cursor import END
 from kmeans_tui.ui.state.placing import Placing
@@ -18,9 +20,10 @@ from kmeans_tui.ui.widgets.setup import BY_HAND
 class Actions:
     """A ValueError from any of these is shown to the user, and nothing has changed."""
 
-    def __init__(self, state: State, app: App[Any]) -> None:
+    def __init__(self, state: State, app: App[Any], look: Callable[[], Look]) -> None:
         self._state = state
         self._app = app
+        self._look = look
 
     def step(self, by: int) -> None:
         self._state.cursor.is_playing = False
@@ -185,7 +188,7 @@ class Actions:
     async def help(self) -> None:
         from kmeans_tui.ui.dialogs.help import HelpDialog
 
-        await self._app.push_screen(HelpDialog())
+        await self._app.push_screen(HelpDialog(self._look()))
 
     async def open(self) -> None:
         from kmeans_tui.ui.dialogs.open import OpenDialog

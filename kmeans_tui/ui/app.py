@@ -1,6 +1,7 @@
 """The application: its theme, its palette of commands, and how it starts and ends."""
 
 import asyncio
+import os
 import signal
 from collections.abc import Iterable
 from functools import partial
@@ -63,13 +64,14 @@ class KMeansApp(App[None]):
         piped: BinaryIO | None = None,
         driver_class: type[Driver] | None = None,
     ) -> None:
-        super().__init__(driver_class)
+        # Otherwise Textual would turn colours into greys, where none at all are wanted.
+        super().__init__(driver_class, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self._first_data = data, reading or Reading(), piped
         self.state = State(settings or Settings(), compared, self._redraw, self._crash)
         self.workspace: Workspace | None = None
-        is_basic = self.console.color_system in (None, "standard", "windows")
-        self._colours = 0 if self.no_color else 16 if is_basic else 256
+        depths = {"truecolor": 1 << 24, "256": 256}
+        self._colours = 0 if self.no_color else depths.get(self.console.color_system or "", 16)
         preferences = load_preferences()
         self._marker = next(
             m for m in (marker, preferences.get("marker"), MARKERS[0]) if m in MARKERS
@@ -77,9 +79,9 @@ class KMeansApp(App[None]):
         for theme in THEMES:
             self.register_theme(theme)
         # With few colours, the terminal's own text and background are the safest.
-        default = THEMES[0].name if self._colours == 256 else "ansi-dark"
+        default = THEMES[0].name if self._colours >= 256 else "ansi-dark"
         stored = preferences.get("theme", "")
-        is_usable = stored in self.available_themes and (self._colours == 256 or "ansi" in stored)
+        is_usable = stored in self.available_themes and (self._colours >= 256 or "ansi" in stored)
         self.theme = self._first_theme = stored if is_usable else default
 
     def get_default_screen(self) -> Screen[None]:

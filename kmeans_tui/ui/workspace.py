@@ -42,7 +42,7 @@ class Workspace(Screen[None]):
         super().__init__()
         self._state = state
         self._look = look
-        self._actions = Actions(state, self.app)
+        self._actions = Actions(state, self.app, look)
         self._header, self._setup = Header(), SetupBar(self._change_setting)
         self._status, self._hints = Pane("status", ""), Pane("hints", "")
         self._notice, self._too_small = Pane("notice"), Pane("too-small", "")

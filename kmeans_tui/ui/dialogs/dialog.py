@@ -45,7 +45,7 @@ class Dialog(ModalScreen[None]):
         self.action_close()
 
     def on_mount(self) -> None:
-        self.focus_next()
+        self.set_focus(next(iter(self.focus_chain), None))
 
     def complain(self, problem: str) -> None:
         self._problem.update(printable(problem))

@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
+from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import Cell, aligned
 from kmeans_tui.ui.dialogs.dialog import Dialog
 from kmeans_tui.ui.keymap import GROUPS
@@ -32,22 +33,28 @@ READING = {
 class HelpDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark,f1", "close", priority=True)]
 
-    def __init__(self) -> None:
+    def __init__(self, look: Look) -> None:
         super().__init__("Help", "↑↓ scroll · ctrl+p all commands · esc close", is_large=True)
+        self._look = look
 
     def contents(self) -> ComposeResult:
-        reading = (Text.assemble((f"{title}. ", "bold"), words) for title, words in READING.items())
-        yield VerticalScroll(Static(_keys()), Static(Text("\n\n").join(reading), classes="spaced"))
+        reading = (
+            Text.assemble((f"{title}. ", self._look.notable), words)
+            for title, words in READING.items()
+        )
+        yield VerticalScroll(
+            Static(_keys(self._look)), Static(Text("\n\n").join(reading), classes="spaced")
+        )
 
 
-def _keys() -> Text:
+def _keys(look: Look) -> Text:
     """The groups, in two columns of about the same length."""
     columns: tuple[list[list[Cell]], ...] = [], []
     for title, commands in GROUPS.items():
         column = min(columns, key=len)
         column += [["", ""]] * bool(column)
-        column.append(["", Text(title, "bold underline")])
-        column += [[Text(command.shown, "bold"), command.title] for command in commands]
+        column.append(["", Text(title, look.notable)])
+        column += [[Text(command.shown, look.accent), command.title] for command in commands]
     length = max(map(len, columns))
     left, right = (column + [["", ""]] * (length - len(column)) for column in columns)
     rows = [one + other for one, other in zip(left, right, strict=True)]

@@ -14,7 +14,7 @@ from kmeans_tui.plot.summaries import (
     silhouette_line,
     swatch,
 )
-from kmeans_tui.plot.tables import Cell, aligned, fitting_columns, plain, window
+from kmeans_tui.plot.tables import Cell, aligned, fitting_columns, leading_columns, plain, window
 from kmeans_tui.text import printable
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.state.study import Study
@@ -96,9 +96,9 @@ class ClustersView(View):
     ) -> None:
         (width, height), cluster = self._detail.room, study.cluster
         rows = example_rows(profile, cluster, max(1, (height - 2) // 2))
-        # The same features first as in the table above.
-        rows = [row[:2] + row[2 + study.feature :][:20] for row in rows]
-        heading, *lines = aligned(rows, "<>")
+        # The same features first as in the table above, and only whole ones.
+        rows = [row[:2] + row[2 + study.feature :][: width // 4] for row in rows]
+        heading, *lines = aligned(leading_columns(rows, width), "<>")
         heading.style = look.muted
         name = clustering.names[cluster] if clustering.names else ""
         self._detail.show(
@@ -132,7 +132,7 @@ class ClustersView(View):
             for i in shown:
                 counts = (
                     plain(
-                        f" {found.counts[each, i]:,}", "bold" if leaders[each] == i else look.muted
+                        f"  {found.counts[each, i]:,}", "bold" if leaders[each] == i else look.muted
                     )
                     for each in clusters
                 )

@@ -73,12 +73,12 @@ class CompareView(View):
         return f"{title} step {index}{' ✓' * step.last}", (" · " if is_wide else " ").join(scores)
 
     def _arrange(self, count: int) -> None:
-        """The grid in which a picture twice as wide as tall comes out largest."""
+        """The grid in which a picture of the usual wide shape comes out largest."""
         width, height = self._grid.size
 
         def picture_width(columns: int) -> tuple[bool, float]:
             across, down = width / columns, height / math.ceil(count / columns)
-            return across >= NARROWEST_PANE and down >= 7, min(across - 6, 3 * (down - 4))
+            return across >= NARROWEST_PANE and down >= 7, min(across - 6, 4 * (down - 4))
 
         columns = max(range(count, 0, -1), key=picture_width)
         self._grid.styles.grid_size_columns = columns

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from kmeans_tui.core.advice import advise, find_elbow
+from kmeans_tui.core.points import Points
+from kmeans_tui.core.sweep import sweep_scores
+from tests.support import blobs, bundled_points
+
+
+def advice_on(values, ks=range(1, 11)):
+    points = Points(values)
+    return advise(points, list(sweep_scores(points, ks, "auto", 0, 300)), 0)
+
+
+def test_the_elbow():
+    assert find_elbow(range(1, 7), [100, 50, 10, 9, 8, 7]) == 3
+    assert find_elbow(range(1, 9), [100, 40, 25, 15, 5, 4.6, 4.3, 4]) == 5
+    assert find_elbow(range(1, 6), [50, 40, 30, 20, 10]) is None
+    assert find_elbow([1, 2], [9, 1]) is None
+
+
+@pytest.mark.parametrize("k", [2, 4, 7])
+def test_clear_clusters_are_counted(k):
+    advice = advice_on(blobs(1200, 5, k, seed=k))
+    assert advice.suggested_k == advice.useful_k == advice.elbow == k
+    assert f"K={k}" in advice.reason
+
+
+@pytest.mark.parametrize("d", [2, 12])
+@pytest.mark.parametrize("shape", ["uniform", "round", "stretched", "skewed", "whole"])
+def test_noise_has_no_structure_but_still_gets_a_useful_k(shape, d):
+    rng = np.random.default_rng(d)
+    normal = rng.normal(size=(1500, d))
+    noise = {
+        "uniform": rng.random(normal.shape),
+        "round": normal,
+        "stretched": normal @ rng.normal(size=(d, d)),
+        "skewed": np.exp(normal),
+        "whole": rng.integers(1, 11, normal.shape),
+    }
+    advice = advice_on(noise[shape])
+    assert advice.suggested_k == 1 < advice.useful_k
+    assert "no cluster structure" in advice.reason
+
+
+def test_a_small_group_beside_a_large_one_is_structure():
+    points = np.random.default_rng(0).normal(size=(3000, 10))
+    points[:300, 0] += 6
+    assert advice_on(points).suggested_k == 2
+
+
+def test_the_edge_of_the_range_asks_for_more():
+    assert "try a wider range" in advice_on(blobs(1500, 8, 9), range(1, 6)).reason
+
+
+def test_a_tiny_table_is_thin_evidence():
+    advice = advice_on(bundled_points("sixteen-points"), range(1, 10))
+    assert advice.elbow == 4 and advice.suggested_k in (4, 5)
+    assert "thin" in advice.reason and "K=5 close behind" in advice.reason
+
+
+@pytest.mark.parametrize(
+    ("points", "expected"), [([[3.0]], 1), ([[3.0]] * 90, 1), ([[0.0], [1.0], [9.0]] * 30, 3)]
+)
+def test_degenerate_tables(points, expected):
+    assert advice_on(points).suggested_k == expected

@@ -1,0 +1,91 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+
+import kmeans_tui
+from tests.support import assert_fixed_point, blobs, bundled_points
+
+WATERMELON = [1.262157, 0.693233, 0.409663, 0.247746, 0.200757, 0.161258, 0.123903]
+SIXTEEN = [158.375, 93.466667, 53.4, 30.0, 20.933333, 16.1, 12.266667, 9.0, 6.833333]
+IRIS = [681.3706, 152.347952, 78.851441, 57.228473, 46.446182, 39.039987, 34.29823, 29.988944]
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "best"),
+    [("watermelon", None, WATERMELON), ("sixteen-points", None, SIXTEEN), ("iris", range(4), IRIS)],
+)
+def test_best_known_wcss_is_reached(name, columns, best):
+    results = kmeans_tui.sweep(bundled_points(name, columns), range(1, len(best) + 1))
+    assert [result.wcss for result in results] == pytest.approx(best, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_cluster_of_a_crowded_grid_is_found(seed):
+    truth = 10.0 * np.indices((7, 7)).reshape(2, -1).T
+    points = truth.repeat(120, axis=0) + np.random.default_rng(seed).normal(0, 1.5, (5880, 2))
+    found = kmeans_tui.fit(points, 49, seed=seed).centers
+    assert len({tuple(center) for center in (found / 10).round() + 0.0}) == 49
+
+
+@pytest.mark.parametrize("n", [400, 130_000])
+def test_one_answer_whatever_is_swept(n):
+    points = blobs(n, 4, 4)
+    wide, narrow = (
+        kmeans_tui.sweep(points, range(1, 8), seed=3),
+        kmeans_tui.sweep(points, [6], seed=3),
+    )
+    for other in narrow[0], kmeans_tui.fit(points, 6, seed=3):
+        assert other.wcss == wide[5].wcss
+        assert np.array_equal(other.labels, wide[5].labels)
+    assert all(after.wcss < before.wcss for before, after in pairwise(wide))
+    for result in wide:
+        assert_fixed_point(points, result)
+        assert result.sizes.tolist() == sorted(result.sizes, reverse=True)
+
+
+def test_a_sweep_ends_at_the_distinct_rows():
+    results = kmeans_tui.sweep([[1], [1], [2], [5]], range(1, 11))
+    assert [(result.k, result.wcss) for result in results][-1] == (3, 0)
+    with pytest.raises(ValueError, match="distinct"):
+        kmeans_tui.sweep([[1], [2]], [3, 4])
+
+
+def test_the_search_can_be_watched():
+    points = np.random.default_rng(1).random((30_000, 2))
+    steps = list(kmeans_tui.steps(points, 30))
+    assert all(np.isclose(points, center).all(axis=1).any() for center in steps[0].centers)
+    relocations = [step for step in steps if step.kind == "relocate"]
+    assert relocations and all(step.on_sample and step.moved for step in relocations)
+    assert steps[-1].converged and not steps[-1].on_sample
+
+
+@pytest.mark.parametrize("distance", [400, 1e6, 1e12])
+def test_five_far_rows_get_their_own_cluster_and_spoil_nothing(distance):
+    bulk = blobs(300_000, 2, 4, spread=30)
+    points = np.vstack([bulk, distance + np.eye(5, 2)])
+    result = kmeans_tui.fit(points, 5)
+    assert result.sizes[-1] == 5
+    assert result.wcss < 1.01 * 2 * len(bulk)
+
+
+def test_tight_groups_very_far_apart_keep_their_detail():
+    points = np.vstack([blobs(1500, 2, 3, spread=30), blobs(1500, 2, 3, seed=1, spread=30) + 1e9])
+    assert kmeans_tui.fit(points, 6).wcss < 1.1 * 2 * len(points)
+
+
+def test_rare_rows_among_duplicates_are_found():
+    points = np.vstack(
+        [np.zeros((50_000, 2)), np.ones((50_000, 2)), np.arange(2, 22).reshape(-1, 2)]
+    )
+    result = kmeans_tui.fit(points, 12)
+    assert (result.wcss, result.converged) == (0, True)
+
+
+def test_heavy_tails_are_as_good_as_ten_restarts():
+    points = blobs(8000, 4, 3) + np.random.default_rng(0).standard_t(2, (8000, 4))
+    for result in kmeans_tui.sweep(points, [3, 6, 9]):
+        assert (
+            result.wcss <= 1.005 * KMeans(result.k, n_init=10, random_state=0).fit(points).inertia_
+        )

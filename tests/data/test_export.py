@@ -1,0 +1,137 @@
+import csv
+import errno
+import io
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import polars as pl
+import pytest
+
+from tests.support import ROOT, blobs, csv_of, write
+
+CELLS = [
+    ["id", "note", "x", "x", "cluster"],
+    ["0001", "=1+1", "1.50", "-4", "a"],
+    ["0002", 'say "hi",\nbye', "NA", "5", "b"],
+    ["0003", "@home", "9.25", "-6", "c"],
+    ["0004", " 密度 ", "9.75", "7", "d"],
+]
+
+
+@pytest.fixture
+def source():
+    text = io.StringIO()
+    csv.writer(text).writerows(CELLS)
+    return write(text.getvalue(), "in.csv")
+
+
+def rows_of(text, separator=","):
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+
+@pytest.mark.parametrize(("name", "separator"), [("out.csv", ","), ("out.TSV", "\t")])
+def test_text_export_keeps_every_cell_and_guards_only_formulas(cli, source, name, separator):
+    ran = cli("fit", source, "-k", 2, "-o", name)
+    rows = rows_of(Path(name).read_text(encoding="utf-8"), separator)
+    guarded = [["'" * (cell[0] in "=@") + cell for cell in row] for row in CELLS]
+    assert [row[:5] for row in rows] == guarded
+    assert rows[0][5:] == ["cluster_2", "distance_to_center"]
+    assert rows[2][5:] == ["", ""]
+    assert sorted(row[5] for row in rows[1:]) == ["", "0", "0", "1"]
+    assert "apostrophe before 2 cells" in ran.err
+
+
+def test_workbook_text_is_text(cli, source):
+    cli("fit", source, "-k", 2, "-o", "out.xlsx")
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert [cell.value for cell in sheet[2]][:5] == ["0001", "=1+1", 1.5, -4, "a"]
+    assert (sheet["B2"].data_type, sheet["C2"].number_format) == ("s", "0.00")
+    assert (sheet["C3"].value, sheet["F3"].value) == ("NA", None)
+
+
+def test_parquet_is_typed_only_where_nothing_is_lost(cli, source):
+    cli("fit", source, "-k", 2, "-o", "out.parquet")
+    frame = pl.read_parquet("out.parquet")
+    assert frame.row(0)[:4] == ("0001", "=1+1", "1.50", -4)
+    assert frame["cluster_2"].is_null().to_list() == [False, True, False, False]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+def test_typed_columns_survive(cli, name):
+    big = 2**60 + 1
+    frame = pl.DataFrame({"a": [1.5, 2.5, 9.0], "key": [big] * 3, "tags": [["x"], [], None]})
+    frame.with_columns(day=pl.date(2024, 1, 5), flag=True).write_parquet("in.parquet")
+    cli("fit", "in.parquet", "-k", 2, "-o", name)
+    row = rows_of(cli("fit", name, "-k", 1, "-o", "-").out)[1]
+    assert row[:5] == ["1.5", str(big), '["x"]', "2024-01-05", "true"]
+
+
+def test_an_existing_file_needs_force_and_keeps_its_mode(cli, source):
+    Path(write("precious", "out.csv")).chmod(0o600)
+    assert "--force" in cli("fit", source, "-o", "out.csv", status=2).err
+    assert Path("out.csv").read_text() == "precious"
+    cli("fit", source, "-o", "out.csv", "--force")
+    assert Path("out.csv").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("option", ["-o", "--save-model", "--report"])
+def test_a_full_disk_leaves_the_old_file_and_no_partial_one(cli, source, monkeypatch, option):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write("precious", "out.csv")
+    monkeypatch.setattr(os, "fsync", full)
+    ran = cli("fit", source, "-k", 2, option, "out.csv", "--force", status=1)
+    assert "Cannot write out.csv: No space left" in ran.err
+    assert sorted(os.listdir()) == ["in.csv", "out.csv"]
+    assert Path("out.csv").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    "options", [["--scale", "log"], ["--scale", "none"], ["--missing", "median"]]
+)
+def test_predict_gives_fits_labels_with_columns_in_any_order(cli, options):
+    points = blobs(400, 3, 3) + np.array([0, 0, 1.7e9])
+    points[5, 1] = float("nan")
+    write(csv_of(points, ["a", "b", "c"]))
+    write(csv_of(points[:, ::-1], ["C", "B", "A"]), "new.csv")
+    named = ["--names", "low,,high,=top", "--save-model", "m.json"]
+    fitted = rows_of(cli("fit", "table.csv", "-k", 4, "-o", "-", *named, *options).out)
+    predicted = rows_of(cli("predict", "m.json", "new.csv").out)
+    assert [(row[3], row[5]) for row in predicted] == [(row[3], row[5]) for row in fitted]
+    assert {row[5] for row in fitted[1:]} == {"low", "", "high", "'=top"}
+    assert float(predicted[1][4]) == pytest.approx(float(fitted[1][4]))
+
+
+def test_a_version_1_model_still_opens(cli):
+    write("height,weight\n150,50\n190,\n")
+    rows = rows_of(cli("predict", ROOT / "tests/data/model-v1.json", "table.csv").out)
+    assert [(row[2], row[4]) for row in rows[1:]] == [("0", "small"), ("1", "large")]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "newer"),
+        ({"format": "other"}, "not a kmeans-tui model"),
+        ({"scaled_centers": [[1]]}, "damaged"),
+        ({"scaling": {"kind": "standard"}}, "damaged"),
+        ({"names": "ab"}, "damaged"),
+        ({"features": ["height", "wieght"]}, "no column named wieght. Did you mean weight"),
+    ],
+)
+def test_unusable_models(cli, change, cause):
+    model = json.loads((ROOT / "tests/data/model-v1.json").read_text())
+    write(json.dumps(model | change), "m.json")
+    assert cause in cli("predict", "m.json", write("height,weight\n1,2\n"), status=2).err
+
+
+def test_the_report_is_self_contained_and_escaped(cli):
+    write(csv_of(blobs(80, 2, 2), ["<script>a</script>", "b&c"]), "<i>.csv")
+    cli("fit", "<i>.csv", "-k", 2, "--names", "<b>x,y", "--report", "r.html")
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert not any(raw in page for raw in ("<script", "<i>", "<b>", "http", "src="))
+    assert page.count("<svg") == 2 and "&lt;script&gt;" in page and "kmeans-tui fit" in page

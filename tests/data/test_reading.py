@@ -1,0 +1,290 @@
+import csv
+import gzip
+import io
+
+import numpy as np
+import openpyxl
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kmeans_tui.data import delimited, limits
+from kmeans_tui.data.dataset import prepare
+from kmeans_tui.settings import Settings
+from tests.support import table_of
+
+ROWS = [["Ash", 1200.5, -3], ["Elm", 80.25, 14], ["Fir", 5300.0, 9], ["Oak", 7.75, 26]]
+ROWS += [["Yew", 640.5, 5], ["Box", 91.0, 35]]
+NUMBERS = [[row[1] for row in ROWS], [row[2] for row in ROWS]]
+
+
+def text(separator=",", cell=str, header="tree,price,age"):
+    lines = [separator.join([name, cell(price), str(age)]) for name, price, age in ROWS]
+    return "\n".join([header.replace(",", separator)] * bool(header) + lines) + "\n"
+
+
+def german(value):
+    return f"{value:,.2f}".translate(str.maketrans(",.", ".,"))
+
+
+def numbers(table):
+    return [column.numbers.tolist() for column in table.columns if column.kind == "numbers"]
+
+
+def inserted(line, extra, source=None):
+    lines = (source or text()).splitlines()
+    return "\n".join([*lines[:line], extra, *lines[line:]]) + "\n"
+
+
+SAME_AS_CLEAN = {
+    "semicolons": text(";"),
+    "tabs": text("\t"),
+    "bars": text("|"),
+    "spaces": text(" "),
+    "runs of spaces": text("   "),
+    "doubled tabs": text("\t").replace("Fir\t", "Fir\t\t"),
+    "space after comma": text(", "),
+    "windows lines": text().replace("\n", "\r\n"),
+    "old mac lines": text().replace("\n", "\r"),
+    "no last line end": text().rstrip(),
+    "blank lines": text().replace("\n", "\n\n"),
+    "comments": "# 5\" of rain, it's wet\n" + inserted(3, "# checked, twice, today") + "# end",
+    "title": "Trees of the park\n\n" + text(),
+    "details": "Exported,2024-01-05\nRows,6\n\n" + text(),
+    "group names": "what,measures,\n" + text(),
+    "units": inserted(1, ",(EUR),years"),
+    "totals": text() + "Total,7320.0,86\n",
+    "bare totals": text() + ",7320.0,86\n",
+    "totals and a note": text() + "\nGrand total,7320.0,86\nSource: the park\n",
+    "trailing separators": text().replace("\n", ",,\n") + ",,,,\n",
+    "told separator": "sep=;\n" + text(";"),
+    "commented header": "# " + text(),
+    "decimal commas": text(";", lambda value: str(value).replace(".", ",")),
+    "german thousands": text(";", german),
+    "quoted decimal commas": text(",", lambda value: f'"{german(value)}"'),
+    "dollars": text(",", lambda value: f'"${value:,.2f}"'),
+    "euros": text(";", lambda value: f"{german(value)}\u00a0€"),
+    "euros in 1252": text(";", lambda value: f"{german(value)} €").encode("cp1252"),
+    "pounds in 1252": text(",", lambda value: f"£{value}").encode("cp1252"),
+    "swiss": text(";", lambda value: f"{value:_}".replace("_", "'")),
+    "percent": text(",", lambda value: f"{value}%"),
+    "brackets": text().replace("-3", "(3)"),
+    "true minus": text().replace("-3", "−3"),
+    "stray quotes": text().replace("Elm", 'Elm 5"').replace("Oak", 'Oak 7"'),
+    "line break in a cell": text().replace("Elm", '"Elm\n# tall, old"'),
+    "hash in names": text().replace("Elm", "#2").replace("Oak", "#N/A"),
+    "byte-order mark": text().encode("utf-8-sig"),
+    "utf-16": text("\t").encode("utf-16"),
+    "gzip": gzip.compress(text().encode()),
+    "json lines": "".join(f'{{"tree":"{t}","price":{p},"age":{a}}}\n' for t, p, a in ROWS),
+}
+
+
+@pytest.mark.parametrize("form", SAME_AS_CLEAN)
+def test_untidy_files_read_as_the_clean_one(form):
+    table = table_of(SAME_AS_CLEAN[form])
+    assert [column.name for column in table.columns] == ["tree", "price", "age"]
+    assert numbers(table) == NUMBERS
+    assert pl.concat(table.batches()).height == table.rows == len(ROWS)
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("", ["column_1", "column_2", "column_3"]),
+        ("price,age", ["column_1", "price", "age"]),
+        (",price,age", ["column_1", "price", "age"]),
+        ("x,x,x_2", ["x", "x_3", "x_2"]),
+        ("tree,2019,2020", ["tree", "2019", "2020"]),
+        ("#,price,age", ["#", "price", "age"]),
+        ("x^2,price,age", ["x^2", "price", "age"]),
+    ],
+)
+def test_headers(header, names):
+    table = table_of(text(header=header))
+    assert [column.name for column in table.columns] == names
+    assert numbers(table) == NUMBERS
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header"), [("gbk", "名称,密度,含糖率"), ("cp1252", "Bäume,Größe,Höhe")]
+)
+def test_legacy_encodings(encoding, header):
+    table = table_of(text(header=header).encode(encoding))
+    assert [column.name for column in table.columns] == header.split(",")
+
+
+@pytest.mark.parametrize("cell", ["", "NA", "?", "#DIV/0!", "inf", "-Infinity", "oops", "1.2.3"])
+@pytest.mark.parametrize("row", [0, 3, 5])
+def test_one_bad_cell_is_missing(cell, row):
+    table = table_of(text().replace(f",{ROWS[row][1]},", f",{cell},"))
+    assert table.rows == len(ROWS)
+    assert np.flatnonzero(np.isnan(table.column("price").numbers)).tolist() == [row]
+    assert table.column("price").kind == "numbers"
+
+
+def test_a_bad_first_cell_is_not_a_header():
+    table = table_of("tree,price\nAsh,oops\nElm,2.5\nFir,3.5\n")
+    assert (table.rows, table.column("price").unreadable) == (3, 1)
+
+
+def test_batches_join_up_whatever_is_late_in_the_file(monkeypatch):
+    monkeypatch.setattr(delimited, "BATCH_BYTES", 300)
+    rows = [f'"a\nb",{i}.5,{i}' for i in range(500)]
+    rows[400] += ",,"
+    table = table_of("\n".join(["t,x,y", *rows, "c,oops,1"]))
+    assert table.column("y").numbers.tolist() == [*range(500), 1]
+    assert (table.column("x").kind, table.column("x").unreadable) == ("numbers", 1)
+    assert pl.concat(table.batches())["t"].to_list() == ["a\nb"] * 500 + ["c"]
+
+
+@pytest.mark.parametrize("name", ["Total", "Allen", "Mean Street"])
+def test_a_last_row_that_is_no_sum_is_data(name):
+    assert table_of(text() + f"{name},15.5,2\n").rows == len(ROWS) + 1
+
+
+@pytest.mark.parametrize("content", ["unit price\n1.5\n2.5\n", "1.5\n2.5\n", "x\n\n1.5\n2.5"])
+def test_one_column(content):
+    assert numbers(table_of(content)) == [[1.5, 2.5]]
+
+
+@pytest.mark.parametrize(
+    ("content", "comma", "point"),
+    [
+        ("a;b\n1,200;1\n3,400;2\n", [1.2, 3.4], [1200, 3400]),
+        ("a;b\n1.200;1\n900;2\n", [1200, 900], [1.2, 900]),
+    ],
+)
+def test_an_unclear_decimal_mark_asks(content, comma, point):
+    with pytest.raises(ValueError, match=r"Column a .*--decimal"):
+        table_of(content)
+    assert numbers(table_of(content, decimal="comma"))[0] == comma
+    assert numbers(table_of(content, decimal="point"))[0] == point
+
+
+def test_other_columns_settle_the_decimal_mark():
+    assert numbers(table_of("a;b\n1.200;0,5\n900;2,25\n"))[0] == [1200, 900]
+
+
+def test_one_column_of_decimal_commas_asks():
+    with pytest.raises(ValueError, match="--decimal comma"):
+        table_of("x\n1,5\n2,25\n")
+    assert numbers(table_of("x\n1,5\n2,25\n", decimal="comma")) == [[1.5, 2.25]]
+
+
+def saved(save):
+    file = io.BytesIO()
+    save(file)
+    return file.getvalue()
+
+
+def workbook():
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    for name, rows in ("Trees", ROWS), ("Tiny", [["Ivy", 1.23456789012e-11, 1]] * 2):
+        sheet = book.create_sheet(name)
+        for row in [["Park survey"], [], ["tree", "price", "age"], *rows]:
+            sheet.append(row)
+    return saved(book.save)
+
+
+def test_binary_formats():
+    frame = pl.DataFrame(ROWS, ["tree", "price", "age"], orient="row")
+    assert numbers(table_of(saved(frame.write_parquet), "t[1].parquet")) == NUMBERS
+    assert numbers(table_of(saved(lambda file: np.save(file, np.array(NUMBERS).T)))) == NUMBERS
+    assert numbers(table_of(workbook())) == NUMBERS
+    assert numbers(table_of(workbook(), sheet="tiny"))[0] == [1.23456789012e-11] * 2
+    with pytest.raises(ValueError, match="Did you mean Trees"):
+        table_of(workbook(), sheet="tree")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("a,b\n", "no rows"),
+        (inserted(3, "Gum, red,1,2"), "Line 4 .* 4 cells"),
+        (inserted(3, '"Gum,1,2'), "Line 4 .* never closed"),
+        (gzip.compress(text().encode())[:-9], "damaged gzip"),
+        (b"PK\x03\x04 broken", "workbook"),
+        (saved(lambda file: np.save(file, np.array([{}]))), "array"),
+        (",".join(["1"] * 10_001), "limit is 10,000"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 24 else "",
+)
+def test_clear_refusals(content, cause):
+    with pytest.raises(ValueError, match=cause):
+        table_of(content)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_too_large_for_the_memory(monkeypatch, pack):
+    monkeypatch.setattr(limits, "available_memory", lambda: 30_000_000)
+    with pytest.raises(ValueError, match=r"too large.* 30 MB is available"):
+        table_of(pack(b"1,2\n" * 3_000_000))
+
+
+@st.composite
+def written_tables(draw):
+    """A table's numbers, and its bytes in a random dialect."""
+    rng = np.random.default_rng(draw(st.integers(0, 1 << 30)))
+    values = rng.normal(0, 10 ** rng.integers(5), (rng.integers(3, 30), rng.integers(2, 6))).round(
+        2
+    )
+    separator = draw(st.sampled_from(",;\t| "))
+    spell = draw(
+        st.sampled_from([str, german, "{:,.2f}".format, "{:.6e}".format, "${:.2f}".format])
+    )
+    rows = [[spell(value) for value in row] for row in values.tolist()]
+    header = [f"mass{i}" for i in range(values.shape[1])]
+    if draw(st.booleans()):
+        labels = rng.choice(["red", "dark, blue", 'a "tall" one', "x;y"], len(rows)).tolist()
+        rows, header = (
+            [[*pair[0], pair[1]] for pair in zip(rows, labels, strict=True)],
+            [*header, "kind"],
+        )
+    file = io.StringIO()
+    ending = draw(st.sampled_from(["\n", "\r\n", "\r"]))
+    file.write(draw(st.sampled_from(["", "# a comment\n", "Survey\n\n"])).replace("\n", ending))
+    quoting = draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+    writer = csv.writer(file, delimiter=separator, lineterminator=ending, quoting=quoting)
+    writer.writerows([header] * draw(st.booleans()) + rows)
+    return values, file.getvalue().encode(draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])))
+
+
+@settings(max_examples=200)
+@given(written_tables())
+def test_any_dialect_reads_back_equal(written):
+    values, content = written
+    np.testing.assert_allclose(numbers(table_of(content)), values.T, rtol=1e-6)
+
+
+SOURCES = [
+    *(each if isinstance(each, bytes) else each.encode() for each in SAME_AS_CLEAN.values()),
+    workbook(),
+    saved(pl.DataFrame(NUMBERS).write_parquet),
+    saved(lambda file: np.save(file, np.array(NUMBERS))),
+]
+
+
+@settings(max_examples=400)
+@given(st.integers(0, 1 << 30))
+def test_mangled_bytes_give_a_table_or_a_sentence(seed):
+    rng = np.random.default_rng(seed)
+    content = bytearray(SOURCES[rng.integers(len(SOURCES))])
+    for at in rng.integers(len(content), size=rng.integers(1, 6)):
+        junk = (
+            rng.bytes(rng.integers(3))
+            if seed % 2
+            else bytes(rng.choice(list(b',;"\n\r\t #\0'), 2).tolist())
+        )
+        content[at : at + rng.integers(12)] = junk
+    try:
+        table = table_of(bytes(content))
+        dataset = prepare(table, Settings())
+    except ValueError as error:
+        assert type(error) is ValueError and str(error).endswith((".", "?"))
+    else:
+        assert np.isfinite(dataset.scaled).all()
+        assert pl.concat(table.batches()).height == table.rows

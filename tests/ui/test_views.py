@@ -1,0 +1,92 @@
+import random
+
+import numpy as np
+import pytest
+from textual import events
+
+from kmeans_tui.ui.keymap import COMMANDS
+from tests.pilot import running
+from tests.support import blobs, csv_of, write
+
+NAMES = ["mass[/]", "w [kg]", "密度", "\x1b[31mred"]
+TABLES = {
+    "odd names": (blobs(120, 4, 3), NAMES, 3),
+    "one cluster": (blobs(60, 2, 2), NAMES[:2], 1),
+    "one feature": (blobs(60, 1, 2), NAMES[:1], 2),
+    "fifty by forty": (blobs(1500, 40, 50), NAMES + [f"f{i}" for i in range(36)], 50),
+    "one row": ([[1.5, 2.5]], NAMES[:2], 1),
+    "huge": (blobs(60, 2, 2) * 1e150, NAMES[:2], 2),
+}
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 48)])
+@pytest.mark.parametrize("case", TABLES)
+async def test_every_view_draws(case, size):
+    points, names, k = TABLES[case]
+    data = write(csv_of(points, names), "[b]\x1b[2J.csv")
+    async with running(data, size, k=k, k_range=range(1, 5), scale="none") as app:
+        for keys, signs in (
+            ("G", [f"K={k} ", "converged"]),
+            ("2G", [f"K={k} step", "sil"]),
+            ("3", ["Suggested K", "Silhouette"]),
+            ("4", [f"Clusters at K={k}", "stability", "typical", "mass[/]"]),
+            ("f", [*names[:3], "[b]\\x1b[2J.csv"]),
+        ):
+            await app.press(*keys)
+            assert all(sign in app.text for sign in signs), app.text
+            assert "\x1b" not in app.text
+
+
+async def test_the_last_of_fifty_clusters_and_forty_features_can_be_reached():
+    points, names, k = TABLES["fifty by forty"]
+    async with running(write(csv_of(points, names)), k=k, k_range=range(1, 3)) as app:
+        await app.press("4", *["down"] * 60)
+        await app.press(*["right"] * 20)
+        assert "Cluster 49:" in app.text and "f35" in app.text
+
+
+KEYS = [key for each in COMMANDS for key in each.keys.split(",") if each.action != "quit"]
+KEYS += ["escape", "enter", "right", "1", "2", "4"] * 4 + ["shift+tab", "y", "n", "7"]
+DATA = ["watermelon", "sixteen-points", "rings", "iris", "one.csv", "flat.csv", "missing.csv"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_a_monkey_causes_no_crash_and_no_stale_result(seed):
+    write(csv_of(blobs(40, 1, 2)), "one.csv"), write("a,b\n" + "1.5,2.5\n" * 5, "flat.csv")
+    rng = random.Random(seed)
+    async with running(DATA[seed], k_range=range(1, 5)) as app:
+        for _ in range(6):
+            for _ in range(25):
+                app.send(*rng.choices(KEYS, k=5))
+                await misbehave(app, rng)
+            await app.press(*["escape"] * 4, "1", "G")
+            await app.resize(100, 30)
+            assert_up_to_date(app)
+
+
+async def misbehave(app, rng):
+    roll, (width, height) = rng.random(), app.app.size
+    if roll < 0.3:
+        x, y = rng.randrange(width), rng.randrange(height)
+        kinds = rng.choice(
+            [(events.MouseDown, events.MouseUp), (events.MouseScrollUp,), (events.MouseScrollDown,)]
+        )
+        for kind in kinds:
+            app.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
+    elif roll < 0.4:
+        await app.pilot.resize_terminal(rng.randint(5, 170), rng.randint(2, 50))
+    elif roll < 0.47:
+        app.send("escape", "escape", "o", *rng.choice(DATA), "enter")
+    elif roll < 0.7:
+        app.send("escape")
+    await app.pilot.pause(0)
+
+
+def assert_up_to_date(app):
+    state = app.state
+    settings, dataset = state.session.settings, state.opened.dataset
+    fresh = dataset.run(settings).result()
+    assert np.array_equal(state.playbacks()[0].result.labels, fresh.labels)
+    assert state.session.sweep.dataset is dataset and state.session.sweep.seed == settings.seed
+    assert f"K={settings.k} " in app.text and dataset.rows_summary in app.text
+    assert len(state.camera.last_backdrop.plane.xs) == len(dataset.scaled)
