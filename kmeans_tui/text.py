@@ -14,7 +14,7 @@ _ASCII = str.maketrans(
     | dict.fromkeys("─━═╌▔▁", "-")
     | dict.fromkeys("│┃║╎▏▕▎▊", "|")
     | dict.fromkeys("┌┐└┘├┤┬┴┼╭╮╰╯┏┓┗┛╸╺", "+")
-    | dict.fromkeys("█▉▋▌▍▐▀▄▂▃▅▆▇", "#")
+    | dict.fromkeys("■█▉▋▌▍▐▀▄▂▃▅▆▇", "#")
     | dict.fromkeys("░▒▓", ":")
 )
 

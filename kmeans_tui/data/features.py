@@ -106,7 +106,7 @@ def _reason(column: Column, rows: int, is_row_names: bool) -> str | None:
         return "an identifier"
     if low == high:
         return "constant"
-    if _DATE_NAME.fullmatch(name) and _are_dates(low, high, is_whole):
+    if _DATE_NAME.fullmatch(name) and _are_dates(low, high, is_whole, name):
         return "dates or times"
     if not is_whole:
         return None
@@ -135,8 +135,10 @@ def _counts_rows(numbers: Floats, low: float) -> bool:
     return len(numbers) >= 20 and low in (0, 1) and len(np.unique(numbers)) == len(numbers)
 
 
-def _are_dates(low: float, high: float, is_whole: bool) -> bool:
-    """Dates as 20240131, or seconds, milliseconds and so on since 1970."""
+def _are_dates(low: float, high: float, is_whole: bool, name: str) -> bool:
+    """Dates as 20240131, as a spreadsheet's day numbers, or as time since 1970."""
+    if "date" in name and low >= 10_000 and high <= 70_000:
+        return True
     if is_whole and low >= 19000101 and high <= 21001231:
         return True
     return any(6e8 * unit <= low and high <= 4e9 * unit for unit in (1, 1e3, 1e6, 1e9))

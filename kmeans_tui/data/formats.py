@@ -18,6 +18,7 @@ from kmeans_tui.text import listing, nearest_hint
 
 CELLS_PER_BATCH = 1_000_000
 _JSON = re.compile(rb'\s*(\[\s*)?\{\s*"')
+_NOT_FINITE = re.compile(rb'("(?:[^"\\]++|\\.)*+")|NaN|-?Infinity')
 
 
 def read_table(title: str, content: bytes, reading: Reading) -> Table:
@@ -43,8 +44,7 @@ def _grid(title: str, content: bytes, reading: Reading) -> Grid:
         return _typed(_array(title, content))
     text, notes = to_utf8(title, content, reading.encoding)
     if json_start := _JSON.match(text):
-        read = pl.read_json if json_start[1] else pl.read_ndjson
-        return _typed(read(io.BytesIO(text), infer_schema_length=None))
+        return _typed(_records(title, text, is_array=bool(json_start[1])))
     return read_delimited(title, text, reading, notes)
 
 
@@ -55,6 +55,17 @@ def _slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
 def _typed(frame: pl.DataFrame) -> Grid:
     """A format that stores records: every row is data."""
     return Grid(frame.columns, lambda: _slices(frame), frame.height, is_tidy=True)
+
+
+def _records(title: str, text: bytes, is_array: bool) -> pl.DataFrame:
+    # Python's own json module writes these, though JSON has no such words.
+    if b"NaN" in text or b"Infinity" in text:
+        text = _NOT_FINITE.sub(lambda found: found[1] or b"null", text)
+    read = pl.read_json if is_array else pl.read_ndjson
+    try:
+        return read(io.BytesIO(text.replace(b"\r", b"\n")), infer_schema_length=None)
+    except pl.exceptions.PolarsError as error:
+        raise _unreadable(title, "JSON, with an object for each row", error) from None
 
 
 def _array(title: str, content: bytes) -> pl.DataFrame:

@@ -63,6 +63,9 @@ def find_layout(head: list[Row], header: str | None, separator: str = ",") -> La
         else:
             first = at
         at -= 1
+    elif all(cell.strip() in ("", "-") for cell in rows.get(first, ["no"])):
+        # Units for columns that have none.
+        first += 1
     headings = rows[at]
     if len(headings) == width - 1 and all(row[-1].strip() for row in body if len(row) == width):
         headings = ["", *headings]

@@ -32,7 +32,7 @@ def draw_curve(
     lines, margin, cells = _plain_curve(known, span, size, look.marker, from_zero)
     canvas = Canvas(lines, look.muted)
     canvas.inks[:-ROWS_BELOW, margin:] = canvas.ink(look.ink(0))
-    if 2 * len(span) <= size[0] - margin and look.marker != "braille":
+    if 2 * len(span) <= size[0] - margin and look.marker == "ascii":
         for cell in cells.values():
             canvas.put(*cell, "+", look.ink(0))
     for x, (glyph, style) in marks.items():

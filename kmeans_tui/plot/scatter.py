@@ -152,8 +152,13 @@ class _Painter:
             column, row = cells[cluster].astype(int).tolist()
             text = f"{pad}{cluster}{pad}"
             is_dimmed = highlight not in (None, cluster)
-            style = self._look.spotlight if is_dimmed else self._look.badge(int(colours[cluster]))
+            style = self._look.spotlight if is_dimmed else self._badge(int(colours[cluster]))
             self.canvas.put(row, backdrop.margin + max(0, column - len(text) // 2), text, style)
+
+    def _badge(self, colour: int) -> Style:
+        # Among solid blocks of its own colour, a center would be lost.
+        is_solid = self._look.marker == "block" and not self._backdrop.is_bold
+        return self._look.strong + Style(reverse=True) if is_solid else self._look.badge(colour)
 
     def _cells_of(self, centers: Floats) -> Floats:
         return self._backdrop.cell_at(self._backdrop.plane.project(centers))

@@ -20,32 +20,8 @@ from kmeans_tui.ui.keymap import COMMANDS
 from kmeans_tui.ui.preferences import load_preferences, remember
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.terminal.driver import FrugalDriver
+from kmeans_tui.ui.themes import BASIC, DARK, LIGHT
 from kmeans_tui.ui.workspace import Workspace
-
-# Every colour is an exact entry of the 256-colour table, which is all that SSH usually leaves.
-THEMES = (
-    Theme(
-        "kmeans-dark",
-        primary="#5fafff",
-        accent="#ffaf00",
-        error="#ff5f5f",
-        foreground="#dadada",
-        background="#121212",
-        surface="#303030",
-        panel="#1c1c1c",
-    ),
-    Theme(
-        "kmeans-light",
-        primary="#005fd7",
-        accent="#d78700",
-        error="#d70000",
-        foreground="#262626",
-        background="#ffffff",
-        surface="#e4e4e4",
-        panel="#eeeeee",
-        dark=False,
-    ),
-)
 
 
 class KMeansApp(App[None]):
@@ -76,13 +52,12 @@ class KMeansApp(App[None]):
         self._marker = next(
             m for m in (marker, preferences.get("marker"), MARKERS[0]) if m in MARKERS
         )
-        for theme in THEMES:
+        for theme in DARK, LIGHT, BASIC:
             self.register_theme(theme)
-        # With few colours, the terminal's own text and background are the safest.
-        default = THEMES[0].name if self._colours >= 256 else "ansi-dark"
-        stored = preferences.get("theme", "")
-        is_usable = stored in self.available_themes and (self._colours >= 256 or "ansi" in stored)
-        self.theme = self._first_theme = stored if is_usable else default
+        is_rich = self._colours >= 256
+        stored = self.available_themes.get(preferences.get("theme", ""))
+        theme = stored if stored and (is_rich or stored.ansi) else DARK if is_rich else BASIC
+        self.theme = self._first_theme = theme.name
 
     def get_default_screen(self) -> Screen[None]:
         self.workspace = Workspace(self.state, self.look)

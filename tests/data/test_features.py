@@ -23,6 +23,7 @@ def beside_two_features(name, cells):
         ("when", ["2024-01-05"] * 60, "dates or times"),
         ("clock", ["18.00.00"] * 60, "dates or times"),
         ("order_date", [20240100 + i % 28 + 1 for i in WHOLE], "dates or times"),
+        ("Start date", [40_000 + i for i in WHOLE], "dates or times"),
         ("c", [4.5] * 60, "constant"),
         ("c", WHOLE[:29] + [""] * 31, "more than half empty"),
         ("c", range(1, 61), "a row counter"),

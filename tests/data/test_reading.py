@@ -54,6 +54,7 @@ SAME_AS_CLEAN = {
     "details": "Exported,2024-01-05\nRows,6\n\n" + text(),
     "group names": "what,measures,\n" + text(),
     "units": inserted(1, ",(EUR),years"),
+    "no units": inserted(1, ",-,-"),
     "totals": text() + "Total,7320.0,86\n",
     "bare totals": text() + ",7320.0,86\n",
     "totals and a note": text() + "\nGrand total,7320.0,86\nSource: the park\n",
@@ -187,6 +188,12 @@ def workbook():
         for row in [["Park survey"], [], ["tree", "price", "age"], *rows]:
             sheet.append(row)
     return saved(book.save)
+
+
+def test_json_as_python_writes_it():
+    table = table_of('{"a": NaN, "t": "NaN"}\r{"a": 2.5, "t": "x"}\r{"a": -Infinity, "t": "y"}')
+    assert np.isnan(table.column("a").numbers).tolist() == [True, False, True]
+    assert pl.concat(table.batches())["t"].to_list() == ["NaN", "x", "y"]
 
 
 def test_binary_formats():

@@ -82,7 +82,7 @@ def test_a_terminal_without_utf8_gets_ascii():
         for key, sign in ("G", "converged"), ("4", "typical"), ("?", "Stepping"):
             terminal.send(key)
             terminal.expect(sign)
-        assert terminal.output.isascii()
+        assert terminal.output.isascii() and b"??" not in terminal.output
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,46 @@
+import re
+import shlex
+
+import pytest
+
+from kmeans_tui.cli.arguments import COMMANDS, parse_arguments, parser_for, settings_from
+from kmeans_tui.ui import keymap
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "datasets/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def test_the_documented_keys_are_the_real_ones():
+    rows = re.findall(r"^\| (`.*`) \| (.*) \|$", page("app.md").partition("## Terminals")[0], re.M)
+    documented = [(keys.replace("`", ""), title) for keys, title in rows]
+    assert documented == [(command.shown, command.title) for command in keymap.COMMANDS]
+
+
+def test_the_documented_options_are_the_real_ones():
+    pattern = r"(?<![\w-])--[a-z-]+"
+    helps = " ".join(parser_for(command).format_help() for command in (None, *COMMANDS))
+    assert set(re.findall(pattern, page("commands.md"))) == set(re.findall(pattern, helps))
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_commands_work_and_links_lead_somewhere(cli, path):
+    text = path.read_text(encoding="utf-8")
+    for line in re.findall(r"^kmeans-tui (.*)$", text.replace("customers.csv", "iris"), re.M):
+        words = shlex.split(line, comments=True)
+        if words[0] in COMMANDS:
+            cli(*words)
+        else:
+            settings_from(parse_arguments(words))
+    for target in re.findall(r"\]\(([^)#]+)", text):
+        assert (path.parent / target).exists(), target
+    for target in re.findall(r"(?:`|^)make (\w+)", text, re.M):
+        assert f"\n{target}:" in (ROOT / "Makefile").read_text()
+
+
+def test_the_python_example_runs(capsys):
+    exec(re.search(r"```python\n(.*?)```", page("commands.md"), re.S)[1], {})
+    assert "3 1.5" in capsys.readouterr().out
