@@ -46,7 +46,8 @@ def draw(terminal: Terminal) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{screen.columns * WIDTH}" '
         f'viewBox="0 0 {screen.columns * WIDTH} {screen.lines * HEIGHT}" font-size="15" '
         'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" stroke-linecap="round" '
-        f'stroke-width="3"><g shape-rendering="crispEdges">{"".join(papers)}</g>{"".join(inks)}</svg>\n'
+        f'stroke-width="3"><g shape-rendering="crispEdges">{"".join(papers)}</g>'
+        f"{''.join(inks)}</svg>\n"
     )
 
 

@@ -21,7 +21,7 @@ def test_the_documented_keys_are_the_real_ones():
 
 
 def test_the_documented_options_are_the_real_ones():
-    pattern = r"(?<![\w-])--[a-z-]+"
+    pattern = r"(?<![\w-])--[a-z][a-z-]*"
     helps = " ".join(parser_for(command).format_help() for command in (None, *COMMANDS))
     assert set(re.findall(pattern, page("commands.md"))) == set(re.findall(pattern, helps))
 
