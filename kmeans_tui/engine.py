@@ -98,10 +98,10 @@ class Jobs:
     def __len__(self) -> int:
         return len(self._tasks)
 
-    async def wait(self, name: Hashable | None = None) -> None:
-        """Until that job, or every job, is over."""
-        while tasks := [task for key, task in self._tasks.items() if name in (None, key)]:
-            await asyncio.wait(tasks)
+    async def wait(self, name: Hashable | None = None, timeout: float | None = None) -> None:
+        """Until that job, or every job that is running now, is over."""
+        if tasks := [task for key, task in self._tasks.items() if name in (None, key)]:
+            await asyncio.wait(tasks, timeout=timeout)
 
     def _finished(self, name: Hashable, task: asyncio.Task[None]) -> None:
         is_current = self._tasks.get(name) is task
@@ -130,7 +130,8 @@ class Derived(Generic[Item]):
             self._jobs.cancel(self)
             self._asked = key
             return self.latest
-        if key != self._asked and (self._interrupt or self not in self._jobs):
+        is_working = self._asked != self._answered and self in self._jobs
+        if key != self._asked and (self._interrupt or not is_working):
             self._asked = key
             self._jobs.start(self, self._work_out(key, work))
         return None

@@ -23,24 +23,25 @@ def step_sentence(steps: Sequence[Step], index: int) -> str:
 
 
 def _action(step: Step, before: Step) -> str:
-    where = " on a sample" * step.on_sample
     moved = listing([str(center) for center in step.moved])
     if step.last:
         renumbered = "" if np.array_equal(step.lineage, before.lineage) else ", numbered by size"
         return f"{ending(step.converged, step.iteration - 1)}{renumbered}"
     if step.kind == "relocate":
-        return f"search{where} · center {moved} jumped, the rest adjusted"
+        return f"search{' on a sample' * step.on_sample} · center {moved} relocated"
     if step.kind == "refine":
-        return "the sample's best centers settled on every row"
+        return "the best centers found now settle on every row"
     if step.kind == "reseed":
         return f"iteration {step.iteration} · empty cluster {moved} restarts at a far point"
+    if step.on_sample:
+        return f"iteration {step.iteration}, {step.kind} on a sample"
     if step.kind == "update":
-        did = "centers moved" if step.on_sample else "centers moved to means"
-    elif step.on_sample or before.kind == "start":
+        did = "centers moved to means"
+    elif before.kind == "start":
         did = "points chose centers"
     else:
         did = f"{count(step.changed, 'point') if step.changed else 'no point'} changed cluster"
-    return f"iteration {step.iteration}, {step.kind}{where} · {did}"
+    return f"iteration {step.iteration}, {step.kind} · {did}"
 
 
 def ending(converged: bool, iterations: int) -> str:
@@ -68,6 +69,10 @@ def change_sentence(before: Result, after: Result, change: Change, features: Seq
     if len(stories) > 2:
         stories = [f"clusters {listing([str(split.parent) for split in change.splits])} split"]
     story = " and ".join(stories) or "the clusters are rearranged"
+    if not stories and 1 < len(change.disturbed) < before.k:
+        story = (
+            f"clusters {listing(list(map(str, change.disturbed)))} are rearranged, the rest stay"
+        )
     shift = 100 * (after.wcss / before.wcss - 1) if before.wcss else 0.0
     return (
         f"{before.k} → {after.k}: {story}; WCSS {'+' if shift > 0 else '−'}{number(abs(shift), 2)}%"

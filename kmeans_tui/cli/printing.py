@@ -10,13 +10,14 @@ from rich.text import Text
 from kmeans_tui.cli.console import command_look
 from kmeans_tui.core.advice import Advice
 from kmeans_tui.core.scores import Score
+from kmeans_tui.core.stability import stability
 from kmeans_tui.data.catalogue import CATALOGUE
 from kmeans_tui.data.clustering import Clustering
 from kmeans_tui.data.dataset import Dataset
 from kmeans_tui.data.model import Model, Prediction
 from kmeans_tui.data.profile import profile
 from kmeans_tui.narration import ending
-from kmeans_tui.plot.summaries import cluster_rows, feature_rows, sweep_rows
+from kmeans_tui.plot.summaries import cluster_rows, cluster_sides, feature_rows, sweep_rows
 from kmeans_tui.plot.tables import Cell, aligned
 from kmeans_tui.settings import Settings
 from kmeans_tui.text import number
@@ -52,14 +53,17 @@ def fit_json(clustering: Clustering, notes: Sequence[str]) -> dict[str, Any]:
 def fit_text(clustering: Clustering) -> Iterator[Text | str]:
     dataset, result, look = clustering.dataset, clustering.result, command_look()
     about = profile(dataset, result, clustering.settings.seed)
+    # Twenty more searches would keep the user waiting at a larger K.
+    steadiness = (
+        stability(dataset.points, result, clustering.settings.seed) if result.k <= 50 else None
+    )
     clusters, colours = range(result.k), np.arange(result.k)
     yield dataset.summary
     how = ending(result.converged, result.iterations)
     yield f"K={result.k} · WCSS {number(result.wcss, 7)} · {how}"
     yield ""
-    yield from aligned(
-        cluster_rows(about, clusters, clustering.names, None, colours, look), "<>>><"
-    )
+    listed = cluster_rows(about, clusters, clustering.names, steadiness, colours, look)
+    yield from aligned(listed, cluster_sides(listed))
     features = range(len(dataset.features))
     at_once = max(1, (shutil.get_terminal_size().columns - 28) // 16)
     for first in clusters[::at_once]:

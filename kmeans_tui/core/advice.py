@@ -15,6 +15,8 @@ LEAST_DROP = 0.2
 SHARP_CORNER = 4
 FEWEST_ROWS_TO_TEST = 50
 CLOSE = 0.95
+# Kaufman and Rousseeuw's silhouette for strong structure.
+STRONG = 0.7
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,12 @@ def find_elbow(ks: Sequence[int], wcss: Sequence[float]) -> int | None:
     if sag.max() < LEAST_SAG:
         return None
     drops = -np.diff(wcss)
-    corners = [
-        i
+    sharpness = {
+        ks[i]: drops[i - 1] / max(drops[i:].max(), 1e-12 * drops[i - 1])
         for i in range(int(sag.argmax()), len(ks) - 1)
         if drops[i - 1] > max(SHARP_CORNER * drops[i:].max(), LEAST_DROP * wcss[i - 1])
-    ]
-    return ks[corners[-1] if corners else int(sag.argmax())]
+    }
+    return max(sharpness, key=sharpness.__getitem__, default=ks[int(sag.argmax())])
 
 
 def advise(points: Points, scores: Sequence[Score], seed: int) -> Advice:
@@ -52,72 +54,104 @@ def advise(points: Points, scores: Sequence[Score], seed: int) -> Advice:
     distinct = points.distinct_rows(top + 1)
     if distinct == 1:
         return Advice(elbow, 1, 1, "There is no cluster structure: every row is the same.")
-    if distinct == top and points.n >= 3 * top:
+    if distinct == top and points.n >= 2 * top:
         return Advice(elbow, top, top, f"K={top} fits exactly: only {top} rows are distinct.")
     if not scored:
-        return Advice(elbow, top, top, f"K={top} has nothing to be compared with: {_wider(top)}.")
+        why = "there are too few rows" if distinct == top else _wider(top)
+        return Advice(elbow, top, top, f"K={top} has nothing to be compared with: {why}.")
     if points.n < FEWEST_ROWS_TO_TEST:
-        return _from_few_rows(points.n, scored, elbow)
-    return _from_scores(points, scored, elbow, seed)
+        chosen, reason = _from_few_rows(points.n, scored, elbow)
+    else:
+        reference = Reference(points, seed)
+        verdict = _from_scores(points, scores, reference, seed)
+        if isinstance(verdict, str):
+            return _without_structure(verdict, scored, elbow, reference)
+        chosen, reason = verdict
+    if chosen.k == top < distinct:
+        reason += f"; it is the largest tried, so {_wider(top)}"
+    elif chosen.k == scored[0].k > 2:
+        reason += f"; it is the smallest tried, so try a wider range, such as 1..{top}"
+    return Advice(elbow, chosen.k, chosen.k, f"{reason}.")
 
 
-def _from_few_rows(rows: int, scored: Sequence[Score], elbow: int | None) -> Advice:
-    # Scores climb as clusters shrink to pairs, so those with under three rows each are left out.
-    sensible = [each for each in scored if (elbow or 0) - 1 <= each.k <= rows / 3]
-    ranked = sorted(sensible or scored[:1], key=_silhouette, reverse=True)
-    best = ranked[0]
-    basis = f"K={best.k} has the best silhouette ({_silhouette(best):.2f})"
-    if elbow:
-        basis += " and is the elbow" if elbow == best.k else f" around the elbow (K={elbow})"
-    if len(ranked) > 1 and _silhouette(ranked[1]) >= CLOSE * _silhouette(best):
-        basis += f", with K={ranked[1].k} close behind"
-    return Advice(elbow, best.k, best.k, f"{basis}; with only {rows} rows the evidence is thin.")
+def _from_few_rows(rows: int, scored: Sequence[Score], elbow: int | None) -> tuple[Score, str]:
+    ranked = sorted(scored, key=_silhouette, reverse=True)
+    good = [each for each in ranked if _silhouette(each) >= 0.9 * _silhouette(ranked[0])]
+    chosen = next((each for each in good if each.k == elbow), ranked[0])
+    silhouette = f"{'the' if chosen is ranked[0] else 'nearly the'} best silhouette"
+    reason = f"K={chosen.k} {'is the elbow and ' * (chosen.k == elbow)}has {silhouette}"
+    if rivals := [each.k for each in good if each is not chosen]:
+        reason += f", with K={rivals[0]} close"
+    elif elbow not in (None, chosen.k):
+        reason += f", though the elbow is at K={elbow}"
+    return chosen, f"{reason}; with only {rows} rows the evidence is thin"
 
 
-def _from_scores(points: Points, scored: Sequence[Score], elbow: int | None, seed: int) -> Advice:
+def _from_scores(
+    points: Points, scores: Sequence[Score], reference: Reference, seed: int
+) -> tuple[Score, str] | str:
+    """The K and why; or why there is none."""
+    scored = [each for each in scores if each.silhouette is not None]
     ranked = sorted(scored, key=_separation, reverse=True)
-    best, tidiest, top = ranked[0], max(scored, key=_silhouette), scored[-1].k
-    reference = Reference(points, seed)
+    best, tidiest = ranked[0], max(scored, key=_silhouette)
+    strong = [each for each in ranked if _silhouette(each) >= STRONG and each.clear_clusters > 1]
 
     def shows_groups(candidate: Score) -> bool:
-        if not candidate.wcss or has_valley(points, candidate.centers, seed):
+        if candidate in strong or not candidate.wcss or has_valley(points, candidate.centers, seed):
             return True
         total = candidate.wcss + between_squares(candidate.centers, candidate.sizes)
         return reference.is_beaten_by(candidate.k, candidate.wcss / total)
 
-    def no_structure(why: str) -> Advice:
-        useful = elbow or best.k
-        reason = f"There is no cluster structure up to K={top}: {why}"
-        return Advice(elbow, 1, useful, f"{reason}; to segment anyway, K={useful} is most useful.")
-
-    # Slicing a long tail pays at every K, and leaves a crowd beside a few stragglers.
-    lopsided = best.sizes.max() > 15 * best.sizes.min()
-    if best.k >= max(top - 1, 8) and lopsided and not has_valley(points, best.centers, seed):
-        return no_structure("the rows trail off in a long tail, which log scaling may tame")
+    # Calinski-Harabasz keeps rising as a large cluster, or any in one dimension, is sliced up.
+    if strong and _silhouette(best) < 0.8 * _silhouette(strong[0]) and not _is_corner(best, scores):
+        found = strong[0]
+        reason = f"K={found.k} gives well-separated clusters (silhouette {_silhouette(found):.2f})"
+        return found, f"{reason}{_strays(found)}, and more would only slice them"
+    # Slicing a long tail pays at every K too, and leaves a crowd beside a few stragglers.
+    is_sliced_tail = best.k >= max(scored[-1].k - 1, 8) and best.sizes.max() > 15 * best.sizes.min()
+    if is_sliced_tail and not strong and not has_valley(points, best.centers, seed):
+        return "the rows trail off in a long tail, which log scaling may tame"
     if shows_groups(best):
-        scores = "Calinski-Harabasz and silhouette" if tidiest is best else "Calinski-Harabasz"
-        reason = f"K={best.k} separates the rows best (highest {scores})"
+        highest = "Calinski-Harabasz and silhouette" if tidiest is best else "Calinski-Harabasz"
+        reason = f"K={best.k} separates the rows best (highest {highest}){_strays(best)}"
         if len(ranked) > 1 and _separation(ranked[1]) >= CLOSE * _separation(best):
             reason += f", with K={ranked[1].k} close behind"
-        elif tidiest is not best and best.k < top:
+        if _silhouette(best) < CLOSE * _silhouette(tidiest):
             reason += f", though the silhouette prefers K={tidiest.k}"
-    elif tidiest is not best and shows_groups(tidiest):
-        best = tidiest
-        reason = f"K={best.k} has the highest silhouette, and its clusters stand apart"
-    elif top < 32 and reference.hides_many_clusters():
+        return best, reason
+    if tidiest is not best and tidiest.sizes.min() > 2 and shows_groups(tidiest):
+        return tidiest, f"K={tidiest.k} has the highest silhouette, and its clusters stand apart"
+    return "data with no groups in it would score as high"
+
+
+def _without_structure(
+    why: str, scored: Sequence[Score], elbow: int | None, reference: Reference
+) -> Advice:
+    top = scored[-1].k
+    if top < 32 and reference.hides_many_clusters():
         reason = f"There seem to be many small clusters, far more than K={top}: try a wider range"
         return Advice(elbow, top, top, f"{reason}, such as 1..80.")
-    else:
-        return no_structure("evenly spread data of the same shape clusters as well")
-    if best.k == top:
-        reason += f", but it is the largest tried: {_wider(top)}"
-    elif best.k == scored[0].k > 2:
-        reason += f", but it is the smallest tried: try a wider range, such as 1..{top}"
-    return Advice(elbow, best.k, best.k, f"{reason}.")
+    useful = elbow or max(scored, key=_separation).k
+    reason = f"There is no cluster structure up to K={top}: {why}"
+    return Advice(elbow, 1, useful, f"{reason}; to segment anyway, K={useful} is most useful.")
+
+
+def _is_corner(score: Score, scores: Sequence[Score]) -> bool:
+    """Whether WCSS falls far more steeply into this K than out of it."""
+    at = scores.index(score)
+    if not 0 < at < len(scores) - 1 or not scores[at + 1].wcss:
+        return False
+    into, out_of = scores[at - 1].wcss / score.wcss, score.wcss / scores[at + 1].wcss
+    return bool(into > out_of**2.5)
+
+
+def _strays(score: Score) -> str:
+    strays = int((score.sizes <= 2).sum())
+    return f", counting {strays} of just an outlier or two" if strays else ""
 
 
 def _wider(top: int) -> str:
-    return f"try a wider range, such as 1..{max(10, 2 * top)}"
+    return f"try a wider range, such as 1..{min(max(10, 2 * top), 1000)}"
 
 
 def _silhouette(score: Score) -> float:

@@ -31,6 +31,13 @@ class Change:
     splits: tuple[Split, ...]
     """Empty if the clusters were rearranged instead."""
 
+    @property
+    def disturbed(self) -> list[int]:
+        """The old clusters that do not carry on nearly whole."""
+        either = self.flows.sum(axis=1, keepdims=True) + self.flows.sum(axis=0) - self.flows
+        overlap = (self.flows / np.maximum(either, 1)).max(axis=1)
+        return [int(cluster) for cluster in np.flatnonzero(overlap < CLEAN)]
+
 
 def change_between(before: Result, after: Result) -> Change:
     flows = cross_table(before.labels, after.labels, (before.k, after.k))

@@ -12,7 +12,7 @@ from kmeans_tui.core.starts import draw
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.core.weighted import Weighted
 
-LARGEST_UNSAMPLED = 1000
+LARGEST_UNSAMPLED = 2000
 ROWS_PER_CENTER = 1000
 MOST_DRAWN_ROWS = 200_000
 
@@ -75,7 +75,9 @@ def _survey(points: Points, detail: int, rng: np.random.Generator) -> tuple[Ints
         importance[part] = distances * distances
 
     points.map(survey)
-    importance += max(float(importance.mean(dtype=float)), 1e-30)
+    # Half the odds go to all rows equally. The few that are certain anyway do not count in that.
+    importance += 1e-30
+    importance += _share(importance, 8 * detail) * 8 * detail / points.n
     return regions, importance
 
 
@@ -83,11 +85,17 @@ def _draw(importance: Floats, count: int, rng: np.random.Generator) -> tuple[Int
     """About `count` distinct indices, and the weights that make sums over them unbiased."""
     if len(importance) <= count:
         return np.arange(len(importance)), np.ones(len(importance))
-    # A few enormous rows would use up the whole draw. They are certain anyway, so cap them.
-    share = float(importance.sum(dtype=float)) / count
-    share = float(np.minimum(importance, share).sum(dtype=float)) / count
+    share = _share(importance, count)
     (numbers,) = (rng.random(len(importance), np.float32) * share < importance).nonzero()
     return numbers, np.maximum(share / importance[numbers].astype(float), 1)
+
+
+def _share(importance: Floats, count: int) -> float:
+    """The importance that earns one of `count` draws, given that no row can take two."""
+    share = float(importance.sum(dtype=float)) / count
+    while (capped := float(np.minimum(importance, share).sum(dtype=float)) / count) < 0.8 * share:
+        share = capped
+    return capped
 
 
 def _pool(drawn: Weighted, regions: Ints, founders: Ints) -> Sample:

@@ -13,6 +13,7 @@ from kmeans_tui.core.threads import over_blocks, single_threaded_blas
 LARGEST_EXACT_SILHOUETTE = 5000
 SAMPLED_ROWS = 2000
 FEWEST_SAMPLED_MEMBERS = 10
+CLEAR = 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,8 @@ class Score:
     silhouette_is_estimate: bool
     centers: Floats
     sizes: Ints
+    clear_clusters: int
+    """How many have at least three rows and a good silhouette of their own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,7 @@ def score(points: Points, result: Result, seed: int) -> Score:
         bool(found and found.is_estimate),
         result.centers,
         result.sizes,
+        int(((found.by_cluster >= CLEAR) & (result.sizes >= 3)).sum()) if found else 0,
     )
 
 

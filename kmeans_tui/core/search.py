@@ -36,18 +36,22 @@ class Effort:
     """Use all that patience even if no rival comes close."""
 
 
-def _effort(sample: Sample, k: int, wcss: float, thorough: bool) -> Effort:
-    pooled = sample.pooled
+def _effort(sample: Sample, wcss: float, sizes: Floats, thorough: bool) -> Effort:
+    pooled, k = sample.pooled, len(sizes)
     m, d = pooled.rows.shape
     affordable = max(FEWEST_MOVES, CELLS_PER_ROUND // (m * k))
     if not thorough:
         return Effort(min(affordable, 12), 2e-3, 2, stubborn=False)
+    # Which outliers share a center is a puzzle with many answers, far apart and nearly as good.
+    has_strays = bool(sizes.min() < sizes.mean() / 100)
     if sample.is_whole_table:
-        return Effort(min(affordable, 64), SAME_WCSS, 20 if m * k < 20_000 else 8, m < 300)
+        patience = 20 if m * k < 20_000 else 8
+        return Effort(min(affordable, 64), SAME_WCSS, patience, m < 300 or has_strays)
     # The final pass over a large table costs so much that more rounds go unnoticed.
     doublings = int(np.clip(math.log2(pooled.weights.sum() * d / 2e5), 0, 6))
     blurry = pooled.hidden_wcss > BLURRY_POOLS * wcss
-    return Effort(min(affordable, 18), 1e-3, 2 + doublings + 3 * blurry, blurry and k < 8)
+    patience = 2 + doublings + max(3 * blurry, 6 * has_strays)
+    return Effort(min(affordable, 18), 1e-3, patience, has_strays or (blurry and k < 8))
 
 
 @dataclass(eq=False)
@@ -66,9 +70,9 @@ class Search:
         self._sample = sample
         self._rng = rng
         pooled = sample.pooled
-        wcss = float(try_centers(pooled, centers[None], SAME_WCSS * pooled.hidden_wcss).wcss[0])
-        self._effort = _effort(sample, len(centers), wcss, thorough)
-        self._optima = [_Optimum(wcss, centers)]
+        first = try_centers(pooled, centers[None], SAME_WCSS * pooled.hidden_wcss)
+        self._effort = _effort(sample, float(first.wcss[0]), first.sizes[0], thorough)
+        self._optima = [_Optimum(float(first.wcss[0]), centers)]
 
     def relocations(self) -> Iterator[Trials]:
         """Each accepted move, once the other centers have adjusted."""

@@ -46,7 +46,7 @@ def _blobs(rng: Random) -> Floats:
 def _fifteen(rng: Random) -> Floats:
     grid = np.array([(10 * x + 5 * (y % 2), 10 * y) for x in range(5) for y in range(3)])
     return _clouds(
-        rng, (grid + rng.uniform(-1.5, 1.5, grid.shape)).tolist(), [200] * 15, [1.3] * 15
+        rng, (grid + rng.uniform(-1.5, 1.5, grid.shape)).tolist(), [130] * 15, [1.3] * 15
     )
 
 
@@ -80,10 +80,10 @@ CATALOGUE = {
     "blobs": Bundled(1500, 5, "none", "Five round clusters: k-means at its best.", _blobs),
     "penguins": Bundled(344, 3, "standard", "Three species, two of them alike."),
     "iris": Bundled(150, 3, "none", "One species stands apart; two overlap."),
-    "wine": Bundled(178, 3, "standard", "Thirteen features, seen in two components."),
-    "watermelon": Bundled(30, 3, "none", "A textbook run stops in a local optimum."),
+    "wine": Bundled(178, 3, "standard", "Thirteen features; p shows them together."),
+    "watermelon": Bundled(30, 3, "none", "Random starts stop in local optima."),
     "sixteen-points": Bundled(16, 4, "none", "Small enough to check by hand."),
-    "fifteen": Bundled(3000, 15, "none", "A random start rarely finds all fifteen.", _fifteen),
+    "fifteen": Bundled(1950, 15, "none", "A random start rarely finds all fifteen.", _fifteen),
     "unequal": Bundled(1500, 3, "none", "Splitting the crowd beats finding the few.", _unequal),
     "stretched": Bundled(1200, 3, "none", "K-means cuts across long clusters.", _stretched),
     "rings": Bundled(1200, 2, "none", "Straight borders cannot part rings.", _rings),

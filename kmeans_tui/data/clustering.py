@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kmeans_tui.core.arrays import Ints
 from kmeans_tui.core.results import Result
 from kmeans_tui.data.dataset import Dataset
 from kmeans_tui.data.table import Table
@@ -19,3 +20,5 @@ class Clustering:
     result: Result
     names: tuple[str, ...] = ()
     """One for each cluster, blank where it has none; or none at all."""
+    colours: Ints | None = None
+    """Each cluster's place in the palette, if the user has seen them on screen."""

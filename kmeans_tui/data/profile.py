@@ -10,6 +10,8 @@ from kmeans_tui.core.scores import Silhouettes, silhouettes
 from kmeans_tui.data.dataset import Dataset
 
 EXAMPLE_ROWS = 3
+# Of the average cluster's size.
+STRAY = 0.05
 # In standard deviations of the whole table.
 NOTABLE = 0.4
 EXTREME = 1.5
@@ -33,8 +35,12 @@ class Profile:
     means: Floats
     spreads: Floats
     overall_means: Floats
+    ignores_strays: bool
+    """True if "overall" leaves out tiny clusters so far away that they would hide all else."""
+    digits: list[int]
+    """For each feature, how many significant digits tell the clusters apart."""
     differences: Floats
-    """From the overall mean, in standard deviations of the feature as it was clustered."""
+    """From the overall mean, in standard deviations."""
     silhouettes: Silhouettes | None
     typical: tuple[Examples, ...]
     outlying: tuple[Examples, ...]
@@ -57,15 +63,24 @@ class Profile:
 def profile(dataset: Dataset, result: Result, seed: int) -> Profile:
     scaler, sizes = dataset.scaler, result.sizes
     means, spreads = _moments(dataset, result, unscaled=False)
-    overall = np.average(means, axis=0, weights=sizes)
-    differences = _differences(means, spreads, sizes)
+    weights = np.where(sizes >= STRAY * sizes.sum() / result.k, sizes, 0)
+    everyone, crowd = (_deviations(means, spreads, each) for each in (sizes, weights))
+    ignores_strays = bool(((everyone > 3 * crowd) & (crowd > 0)).any())
+    weights = weights if ignores_strays else sizes
     if scaler.kind == "log":
         # The mean of logs is not the log of the mean, so this takes a pass of its own.
         means, spreads = _moments(dataset, result, unscaled=True)
-        overall = np.average(means, axis=0, weights=sizes)
     else:
         means, spreads = scaler.backward(means), spreads * scaler.spread
-        overall = scaler.backward(overall)
+    overall = np.average(means, axis=0, weights=weights)
+    deviations = _deviations(means, spreads, weights)
+    deviations[deviations == 0] = np.inf
+    differences = (means - overall) / deviations
+    if scaler.kind == "log":
+        # In skewed data, low values differ by their ratio more than by their distance.
+        by_ratio = scaler.forward(means) - scaler.forward(overall)
+        differences = np.where(np.abs(by_ratio) > np.abs(differences), by_ratio, differences)
+    digits = 2 + np.ceil(np.log10(np.maximum(np.abs(overall) / deviations, 100)))
 
     distances = dataset.distances(result)
     # A stable sort of small integers is a radix sort, and linear.
@@ -87,7 +102,9 @@ def profile(dataset: Dataset, result: Result, seed: int) -> Profile:
         _tidy(means, dataset),
         _tidy(spreads, dataset),
         _tidy(overall, dataset),
-        differences,
+        ignores_strays,
+        digits.clip(max=13).astype(int).tolist(),
+        differences * (sizes > 0)[:, None],
         silhouettes(dataset.points, result, seed),
         tuple(examples(members, 1) for members in clusters),
         tuple(examples(members, -1) for members in clusters),
@@ -111,11 +128,11 @@ def _moments(dataset: Dataset, result: Result, unscaled: bool) -> tuple[Floats, 
     return means, np.sqrt(sum(points.map(squares)) / sizes)
 
 
-def _differences(means: Floats, spreads: Floats, sizes: Ints) -> Floats:
-    offsets = means - np.average(means, axis=0, weights=sizes)
-    deviation = np.sqrt(np.average(offsets**2 + spreads**2, axis=0, weights=sizes))
-    differences: Floats = offsets / np.where(deviation > 0, deviation, 1) * (sizes > 0)[:, None]
-    return differences
+def _deviations(means: Floats, spreads: Floats, weights: Ints) -> Floats:
+    """Each feature's standard deviation over the clusters together."""
+    lengths = np.hypot(means - np.average(means, axis=0, weights=weights), spreads)
+    deviations: Floats = np.hypot.reduce(lengths * np.sqrt(weights / weights.sum())[:, None])
+    return deviations
 
 
 def _tidy(values: Floats, dataset: Dataset) -> Floats:

@@ -1,12 +1,12 @@
 """Writing xlsx, with text as text and numbers as numbers."""
 
-import tempfile
 from typing import BinaryIO
 
 import polars as pl
 
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.labelled import Labelled, flat
+from kmeans_tui.data.writing import scratch_folder
 
 SHEET_CELL_LENGTH = 32_767
 _PLAIN_NUMBER = r"^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,20})?(?:[eE][-+]?\d\d?)?$"
@@ -16,7 +16,7 @@ def write_workbook(labelled: Labelled, file: BinaryIO) -> None:
     import xlsxwriter
 
     is_numeric = [column.kind == "numbers" for column in labelled.table.columns] + [False] * 3
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(file, options | {"nan_inf_to_errors": True})
         sheet = book.add_worksheet("labelled")

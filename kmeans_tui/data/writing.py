@@ -3,8 +3,9 @@
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -75,7 +76,18 @@ def _replace(path: Path, force: bool) -> Iterator[BinaryIO]:
         _unfinished.discard(partial)
 
 
+@contextmanager
+def scratch_folder() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as name:
+        _unfinished.add(Path(name))
+        try:
+            yield name
+        finally:
+            _unfinished.discard(Path(name))
+
+
 def discard_unfinished() -> None:
     """For an exit that cannot wait for writers to clean up after themselves."""
     for partial in list(_unfinished):
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            shutil.rmtree(partial) if partial.is_dir() else partial.unlink()

@@ -63,10 +63,10 @@ def make_backdrop(plane: Plane, box: Box, size: tuple[int, int], marker: str) ->
     margin = 4
     for _ in range(2):
         fitted = plane.fitted(box, (size[0] - margin) * CELL_ASPECT / height)
-        y_ticks = plane.y_axis.ticks(fitted.y, fitted.half_height, max(3, height // 3))
+        y_ticks = plane.y_axis.ticks(fitted.y, fitted.half_height, min(height, max(4, height // 3)))
         margin = min(margin_for([label for _, label in y_ticks]), size[0] // 2)
     width = size[0] - margin
-    x_ticks = plane.x_axis.ticks(fitted.x, fitted.half_width, max(3, width // 7))
+    x_ticks = plane.x_axis.ticks(fitted.x, fitted.half_width, max(5, width // 7))
     if x_ticks and (room := width // (max(len(label) for _, label in x_ticks) + 2)) < len(x_ticks):
         x_ticks = plane.x_axis.ticks(fitted.x, fitted.half_width, max(room, 1))
 

@@ -69,7 +69,7 @@ def _plain_curve(
     if high - low <= 1e-9 * abs(high):
         low, high = (low - abs(low) / 2, high + abs(high) / 2) if high else (0.0, 1.0)
     height = size[1] - ROWS_BELOW
-    y_values = round_values(low, high, max(3, height // 2))
+    y_values = round_values(low, high, min(height, max(4, height // 2)))
     y_labels = tick_labels(y_values)
     margin = min(margin_for(y_labels), size[0] // 2)
     width = size[0] - margin

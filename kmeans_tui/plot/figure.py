@@ -52,8 +52,8 @@ def draw_figure(
         xs, ys = xs[finite].clip(0.01, width - 0.01), ys[finite].clip(0.01, height - 0.01)
         signal = figure.signal(xs.tolist(), ys.tolist(), marker=_PLOTEXT_MARKERS[marker])
         figure.draw(signal.lines(joined))
-    lines: list[str] = figure.build().string(colorless=True).replace("~", " ").splitlines()
-    return lines
+    lines: list[str] = figure.build().string(colorless=True).splitlines()
+    return [line.replace("~┤", " │").replace("~", " ") for line in lines]
 
 
 def margin_for(labels: Sequence[str]) -> int:

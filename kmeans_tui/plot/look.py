@@ -12,9 +12,30 @@ from rich.style import Style
 
 Rgb: TypeAlias = tuple[int, int, int]
 
-# Okabe and Ito's colour-blind-safe hues and three more, as exact entries of the 256-colour table.
-ON_DARK = (75, 214, 36, 175, 227, 202, 105, 159, 137, 148)
-ON_LIGHT = (26, 172, 29, 169, 100, 160, 55, 38, 94, 70)
+# Okabe and Ito's colour-blind-safe hues, then others, as exact entries of the 256-colour table.
+ON_DARK = (
+    75,
+    214,
+    36,
+    175,
+    227,
+    202,
+    105,
+    159,
+    137,
+    148,
+    201,
+    223,
+    33,
+    120,
+    167,
+    183,
+    44,
+    142,
+    231,
+    129,
+)
+ON_LIGHT = (26, 172, 29, 169, 100, 160, 55, 38, 94, 70, 201, 17, 209, 22, 135, 88, 67, 178, 16, 43)
 BASIC_ON_DARK = (14, 11, 13, 10, 9, 12)
 BASIC_ON_LIGHT = (4, 1, 2, 5, 6, 3)
 SHAPES = "●▲■◆▼+×"
@@ -40,8 +61,7 @@ class Look:
 
     def needs_glyphs(self, colours_used: int) -> bool:
         """Whether colour alone cannot tell so many clusters apart on this terminal."""
-        too_many = self.colours < 256 and colours_used > len(self.palette)
-        return not self.colours or self.marker == "ascii" or too_many
+        return not self.colours or self.marker == "ascii" or colours_used > len(self.palette)
 
     def glyph(self, colour: int) -> str:
         glyphs = SHAPES if self.colours >= 256 and self.marker != "ascii" else LETTERS

@@ -147,13 +147,20 @@ class _Painter:
         backdrop, cells = self._backdrop, self._cells_of(centers)
         pad = " " * (len(centers) * 60 < backdrop.width * backdrop.height)
         visible = np.flatnonzero(self._in_view(cells)).tolist()
-        # The highlighted one goes on top, and in a crowd low numbers hide high ones.
-        for cluster in sorted(visible, key=lambda number: (number == highlight, -number)):
+        taken = np.zeros((backdrop.height + 2, backdrop.width + 6), bool)
+        taken[0] = taken[-1] = True
+        for cluster in sorted(visible, key=lambda number: number != highlight):
             column, row = cells[cluster].astype(int).tolist()
             text = f"{pad}{cluster}{pad}"
-            is_dimmed = highlight not in (None, cluster)
-            style = self._look.spotlight if is_dimmed else self._badge(int(colours[cluster]))
-            self.canvas.put(row, backdrop.margin + max(0, column - len(text) // 2), text, style)
+            column = max(0, min(column - len(text) // 2, backdrop.width - len(text)))
+            # Labels that touched would read as one number, so a crowded one steps up or down.
+            span = slice(column + len(pad), column + len(text) + 2 - len(pad))
+            rows = [each for each in (row, row - 1, row + 1) if not taken[each + 1, span].any()]
+            if rows:
+                taken[rows[0] + 1, column + 1 : column + len(text) + 1] = True
+                is_dimmed = highlight not in (None, cluster)
+                style = self._look.spotlight if is_dimmed else self._badge(int(colours[cluster]))
+                self.canvas.put(rows[0], backdrop.margin + column, text, style)
 
     def _badge(self, colour: int) -> Style:
         # Among solid blocks of its own colour, a center would be lost.

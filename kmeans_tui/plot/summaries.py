@@ -80,6 +80,11 @@ def cluster_rows(
     return rows
 
 
+def cluster_sides(rows: Sequence[Sequence[Cell]]) -> str:
+    """How to align those rows: numbers between two columns of words."""
+    return "<" + ">" * (len(rows[0]) - 2) + "<"
+
+
 def feature_rows(
     profile: Profile,
     features: Sequence[int],
@@ -94,14 +99,21 @@ def feature_rows(
         difference = float(profile.differences[cluster, feature])
         spread = f" ±{number(profile.spreads[cluster, feature], 2)}" * (cluster in with_spread)
         arrow = " " if abs(difference) < 0.4 else "↑" if difference > 0 else "↓"
-        text = f" {number(profile.means[cluster, feature])}{spread}{arrow}"
-        return Text(text, look.heat(difference))
+        mean = number(profile.means[cluster, feature], profile.digits[feature])
+        return Text(f" {mean}{spread}{arrow}", look.heat(difference))
 
     rows: list[list[Cell]] = [
-        ["", "all", *(swatch(each, colours, look) + " " for each in clusters)]
+        [
+            "",
+            "most" if profile.ignores_strays else "all",
+            *(swatch(each, colours, look) + " " for each in clusters),
+        ]
     ]
     for feature in features:
-        name, overall = profile.features[feature], number(profile.overall_means[feature])
+        name, overall = (
+            profile.features[feature],
+            number(profile.overall_means[feature], profile.digits[feature]),
+        )
         rows.append([name, overall, *(cell(cluster, feature) for cluster in clusters)])
     return rows
 
@@ -112,7 +124,9 @@ def example_rows(profile: Profile, cluster: int, most: int) -> list[list[Cell]]:
     for title, examples in ("typical", profile.typical), ("outlying", profile.outlying):
         chosen = examples[cluster]
         for i in range(min(most, len(chosen.rows))):
-            values = (number(value, 6) for value in np.asarray(chosen.values[i]).tolist())
+            values = map(
+                number, chosen.values[i].tolist(), [digits + 2 for digits in profile.digits]
+            )
             rows.append([title * (i == 0), str(chosen.rows[i]), *values])
     return rows
 
@@ -137,8 +151,10 @@ def size_lines(
     lines = aligned(rows, "<>>", gap=1)
     for i, line in zip(shown, lines, strict=True):
         room, ink = size[0] - line.cell_len - 1, look.ink(int(colours[i]))
-        name = plain(names[i], ink) if names else None
-        line.append(" ").append_text(name or bar(sizes[i] / max(sizes.max(), 1), room, ink))
+        room = room // 3 if names else room
+        drawn = bar(sizes[i] / max(sizes.max(), 1), room, ink)
+        drawn.align("left", max(room, 1))
+        line.append(" ").append_text(drawn + plain(f" {names[i]}" if names else ""))
         if i == highlight:
             line.stylize(look.spotlight)
     return lines

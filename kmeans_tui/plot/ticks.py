@@ -33,10 +33,11 @@ def powers_of_ten(low: float, high: float, most: int) -> list[float]:
 def tick_labels(values: Sequence[float]) -> list[str]:
     """The shortest labels that are true of the values."""
     largest = max(map(abs, values), default=0)
+    smallest = min((abs(value) for value in values if value), default=0)
     for unit, suffix in _SUFFIXES:
         if (
             1e4 <= largest < 1e12
-            and largest >= unit
+            and smallest >= unit
             and all(abs(value / unit - round(value / unit, 1)) < 1e-12 for value in values)
         ):
             return [f"{value / unit:g}{suffix}" if value else "0" for value in values]

@@ -6,6 +6,7 @@ from html import escape
 import numpy as np
 from rich.color import Color
 
+from kmeans_tui.core.arrays import Ints
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.scores import Score, rows_of_every_cluster
 from kmeans_tui.data.dataset import Dataset
@@ -19,11 +20,11 @@ MOST_POINTS = 4000
 Ticks = Iterable[tuple[float, str]]
 
 
-def colour(cluster: int) -> str:
-    return Color.from_ansi(ON_LIGHT[cluster % len(ON_LIGHT)]).get_truecolor().hex
+def colour(number: int) -> str:
+    return Color.from_ansi(ON_LIGHT[number % len(ON_LIGHT)]).get_truecolor().hex
 
 
-def scatter_chart(dataset: Dataset, result: Result) -> tuple[str, int]:
+def scatter_chart(dataset: Dataset, result: Result, colours: Ints) -> tuple[str, int]:
     """The picture, and how many rows it shows."""
     plane = make_plane(dataset, opening_direction(dataset))
     box = plane.fitted(plane.whole, WIDTH / HEIGHT)
@@ -34,12 +35,13 @@ def scatter_chart(dataset: Dataset, result: Result) -> tuple[str, int]:
 
     radius = 4 if len(rows) < 400 else 2
     marks = [
-        _dot(place(plane.xs[row], plane.ys[row]), radius, colour(result.labels[row]), 0.6)
+        _dot(place(plane.xs[row], plane.ys[row]), radius, colour(colours[result.labels[row]]), 0.6)
         for row in rows
     ]
     for cluster, center in enumerate(plane.project(result.centers)):
         x, y = place(*center)
-        marks.append(f'<g stroke="white" stroke-width="2">{_dot((x, y), 11, colour(cluster))}</g>')
+        disc = _dot((x, y), 11, colour(colours[cluster]))
+        marks.append(f'<g stroke="white" stroke-width="2">{disc}</g>')
         marks.append(_text(x, y + 4, str(cluster), 'fill="white" font-weight="bold"'))
     x_ticks = plane.x_axis.ticks(box.x, box.half_width, 7)
     y_ticks = plane.y_axis.ticks(box.y, box.half_height, 7)

@@ -51,8 +51,11 @@ def _page(clustering: Clustering, scores: Sequence[Score]) -> str:
         scores = list(sweep_scores(points, settings.k_range, "auto", seed, settings.sweep_max_iter))
     advice, about = advise(points, scores, seed), profile(dataset, result, seed)
     steadiness = stability(points, result, seed)
-    clusters, colours = range(result.k), np.arange(result.k)
-    scatter, shown = scatter_chart(dataset, result)
+    clusters, colours = (
+        range(result.k),
+        np.arange(result.k) if clustering.colours is None else clustering.colours,
+    )
+    scatter, shown = scatter_chart(dataset, result, colours)
     title = _safe(f"{dataset.title}: {count(result.k, 'cluster')}")
     notes = [*dataset.skipped_notes, *dataset.notes]
     examples = (

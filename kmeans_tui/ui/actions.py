@@ -26,19 +26,21 @@ class Actions:
         self._look = look
 
     def step(self, by: int) -> None:
-        self._state.cursor.is_playing = False
-        self._state.cursor.move(by, self._state.playbacks())
+        cursor, runs = self._state.steering()
+        cursor.is_playing = False
+        cursor.move(by, runs)
 
     def jump(self, to_end: bool) -> None:
-        self._state.cursor.is_playing = False
-        self._state.cursor.position = END if to_end else 0
+        cursor, runs = self._state.steering()
+        cursor.position, cursor.is_playing = END if to_end else 0, False
+        cursor.settle(runs)
 
     def play(self) -> None:
-        cursor = self._state.cursor
-        if cursor.is_at_end(self._state.playbacks()):
+        cursor, runs = self._state.steering()
+        if cursor.is_at_end(runs):
             cursor.position = 0
         elif not cursor.is_playing:
-            cursor.tick(self._state.playbacks())
+            cursor.tick(runs)
         cursor.is_playing = not cursor.is_playing
 
     def speed(self, by: int) -> None:
@@ -65,7 +67,11 @@ class Actions:
             state.comparison.change(by, state.opened.most_k)
 
     def set_k(self, text: str) -> None:
-        self._state.set_k(parse("k", text))
+        state, k = self._state, parse("k", text)
+        if state.view == "compare" and state.opened:
+            state.comparison.put(k, state.opened.most_k)
+        else:
+            state.set_k(k)
 
     def set(self, name: str, text: str) -> None:
         """A setting that was typed or picked."""
@@ -193,7 +199,7 @@ class Actions:
     async def open(self) -> None:
         from kmeans_tui.ui.dialogs.open import OpenDialog
 
-        await self._app.push_screen(OpenDialog(self._state.open))
+        await self._app.push_screen(OpenDialog(self._state.open, self._state.failed_data))
 
     async def features(self) -> None:
         from kmeans_tui.ui.dialogs.features import FeaturesDialog
@@ -210,20 +216,24 @@ class Actions:
         if state.view in ("compare", "choose"):
             state.take_selected()
         self.jump(to_end=True)
-        session = state.session
+        found = state.clustering()
+        names = found.names if found else ()
         await self._app.push_screen(
-            ExportDialog(opened, session.settings, session.names, state.export)
+            ExportDialog(opened, state.session.settings, names, state.export)
         )
 
     async def name_cluster(self) -> None:
         from kmeans_tui.ui.dialogs.dialog import Prompt
 
-        self._need_data()
-        session, cluster = self._state.session, self._state.study.cluster
-        if session.busy:
-            raise ValueError("The data is about to change: name clusters when it has.")
-        current = session.names[cluster] if session.names else ""
-        rename = partial(session.name_cluster, cluster)
+        state = self._state
+        # The keys that follow are the name, so this waits for the run and does not refuse.
+        if not state.clustering() and state.playbacks():
+            await state.jobs.wait(state.playbacks()[0], timeout=1)
+        if not (found := state.clustering()):
+            raise ValueError("The clusters are not ready to be named yet.")
+        cluster = state.study.cluster
+        current = found.names[cluster] if found.names else ""
+        rename = partial(state.session.name_cluster, found.result, cluster)
         await self._app.push_screen(Prompt(f"Name cluster {cluster}", current, rename))
 
     def _need_data(self) -> Opened:

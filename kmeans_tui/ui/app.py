@@ -58,6 +58,7 @@ class KMeansApp(App[None]):
         stored = self.available_themes.get(preferences.get("theme", ""))
         theme = stored if stored and (is_rich or stored.ansi) else DARK if is_rich else BASIC
         self.theme = self._first_theme = theme.name
+        self.set_class(not is_rich, "plain")
 
     def get_default_screen(self) -> Screen[None]:
         self.workspace = Workspace(self.state, self.look)
@@ -98,7 +99,10 @@ class KMeansApp(App[None]):
         for marker in MARKERS:
             about = "How points are drawn"
             yield SystemCommand(f"Marker: {marker}", about, partial(self._use_marker, marker))
-        yield SystemCommand("Theme", "Dark, light and others", self.action_change_theme)
+        for title, theme in ("Dark", DARK), ("Light", LIGHT):
+            use = partial(setattr, self, "theme", theme.name)
+            yield SystemCommand(f"{title} theme", "For 256 colours or more", use)
+        yield SystemCommand("Theme", "Pick from them all", self.action_change_theme)
 
     def _use_marker(self, marker: str) -> None:
         self._marker = marker

@@ -25,8 +25,8 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("right,l", "→ l", "Step forward", "step", PLOTS, (1,)),
         Command("left,h", "← h", "Step back", "step", PLOTS, (-1,)),
         Command("space", "space", "Play or pause", "play", PLOTS),
-        Command("left_square_bracket", "[", "Play slower", "speed", PLOTS, (-1,)),
-        Command("right_square_bracket", "]", "Play faster", "speed", PLOTS, (1,)),
+        Command("left_square_bracket", "[", "Lower the speed", "speed", PLOTS, (-1,)),
+        Command("right_square_bracket", "]", "Raise the speed", "speed", PLOTS, (1,)),
         Command("home,g", "home g", "First step", "jump", PLOTS, (False,)),
         Command("end,G", "end G", "Last step", "jump", PLOTS, (True,)),
     ),
@@ -94,7 +94,7 @@ COMMANDS = [command for group in GROUPS.values() for command in group]
 
 # The bottom line, most useful first: as many as fit are shown, and then help and quit.
 HINTS = {
-    "run": "→ step|← back|space play|↑↓ K|o open|e export|tab settings|r new start|m place"
+    "run": "←→ step|space play|↑↓ K|o open|e export|tab settings|r new start|m place"
     "|f features|b borders|xyp axes|iu zoom",
     "compare": "→ step|end last|,. select|↑↓ K|a add|d remove|enter run|space play|xyp axes",
     "choose": "↑↓ select|enter run this K|tab settings|s scaling|f features|o open",

@@ -27,15 +27,4 @@ LIGHT = Theme(
     dark=False,
 )
 # With few colours or none, the terminal's own text and background are the only safe pair.
-BASIC = replace(
-    BUILTIN_THEMES["ansi-dark"],
-    name="kmeans-basic",
-    primary="ansi_cyan",
-    variables=BUILTIN_THEMES["ansi-dark"].variables
-    | {
-        f"{part}-{layer}": "ansi_default"
-        for part in ("block-cursor", "input-cursor", "input-selection")
-        for layer in ("foreground", "background")
-    }
-    | {"block-cursor-text-style": "reverse", "input-cursor-text-style": "reverse"},
-)
+BASIC = replace(BUILTIN_THEMES["ansi-dark"], name="kmeans-basic", primary="ansi_cyan")

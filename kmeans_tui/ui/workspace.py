@@ -17,7 +17,7 @@ from textual.timer import Timer
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import plain
 from kmeans_tui.ui.actions import Actions
-from kmeans_tui.ui.keymap import COMMANDS, Command
+from kmeans_tui.ui.keymap import COMMANDS, PLOTS, Command
 from kmeans_tui.ui.state.state import State, ViewName
 from kmeans_tui.ui.views.choose import ChooseView
 from kmeans_tui.ui.views.clusters import ClustersView
@@ -105,7 +105,7 @@ class Workspace(Screen[None]):
 
     def _change_setting(self, name: str, text: str) -> bool:
         is_accepted = self._try(partial(self._actions.set, name, text))
-        self._setup.show(self._state.session.settings, self._state.session.wanted_scale)
+        self._setup.show(self._state.shown_settings)
         return is_accepted
 
     def on_pane_clicked(self, click: Pane.Clicked) -> None:
@@ -148,9 +148,9 @@ class Workspace(Screen[None]):
             return
         state, look = self._state, self._look()
         state.catch_up()
+        self._setup.show(state.shown_settings)
         self._arrange()
         self._header.draw(state, look)
-        self._setup.show(state.session.settings, state.session.wanted_scale)
         view = self._views[state.view]
         if view.size.area:
             view.draw(state, look)
@@ -162,7 +162,7 @@ class Workspace(Screen[None]):
     def _arrange(self) -> None:
         state, (width, height) = self._state, self.size
         self.set_class(state.is_maximized, "maximized")
-        self.set_class(width < 80, "narrow")
+        self.set_class(width < self._setup.width_needed, "narrow")
         self.set_class(height >= 34, "tall")
         for name, view in self._views.items():
             view.display = name == state.view
@@ -173,11 +173,10 @@ class Workspace(Screen[None]):
     def _draw_status(self, look: Look) -> None:
         state, console, width = self._state, self.app.console, max(self.size.width - 1, 20)
         lines = list(Text(status_sentence(state)).wrap(console, width))
-        # The advice is all the status that Choose K needs.
-        self._status.display = (
-            state.view != "choose" or not state.opened or bool(state.session.busy)
-        )
-        self._status.show([*lines, Text(status_remark(state), look.muted)])
+        # The last two views say all there is to say themselves.
+        is_idle = state.opened and not state.session.busy
+        self._status.display = state.view in PLOTS or not is_idle
+        self._status.show([*lines, Text(status_remark(state, width), look.muted)])
         self._hints.show([key_hints(self.mode, width, look)])
         self._notice.display = bool(state.notice)
         if state.notice:

@@ -27,7 +27,9 @@ def test_clear_clusters_are_counted(k):
 
 
 @pytest.mark.parametrize("d", [2, 12])
-@pytest.mark.parametrize("shape", ["uniform", "round", "stretched", "skewed", "whole"])
+@pytest.mark.parametrize(
+    "shape", ["uniform", "round", "stretched", "skewed", "exponential", "whole"]
+)
 def test_noise_has_no_structure_but_still_gets_a_useful_k(shape, d):
     rng = np.random.default_rng(d)
     normal = rng.normal(size=(1500, d))
@@ -36,6 +38,7 @@ def test_noise_has_no_structure_but_still_gets_a_useful_k(shape, d):
         "round": normal,
         "stretched": normal @ rng.normal(size=(d, d)),
         "skewed": np.exp(normal),
+        "exponential": rng.exponential(size=normal.shape),
         "whole": rng.integers(1, 11, normal.shape),
     }
     advice = advice_on(noise[shape])
@@ -49,6 +52,22 @@ def test_a_small_group_beside_a_large_one_is_structure():
     assert advice_on(points).suggested_k == 2
 
 
+@pytest.mark.parametrize(
+    ("centers", "sizes"),
+    [
+        ([[0], [10], [20]], 300),
+        ([[0, 0], [10, 0], [5, 9]], [3000, 60, 60]),
+        ([[0, 0], [50, 50]], [15_000, 5]),
+        ([[0, 0], [0, 50], [50, 0], [50, 50]], 2),
+    ],
+    ids=["one column", "unequal", "tiny and far", "four pairs"],
+)
+def test_separate_groups_are_not_sliced(centers, sizes):
+    points = np.repeat(centers, sizes, axis=0)
+    noise = np.random.default_rng(0).normal(size=points.shape)
+    assert advice_on(points + noise).suggested_k == len(centers)
+
+
 def test_the_edge_of_the_range_asks_for_more():
     assert "try a wider range" in advice_on(blobs(1500, 8, 9), range(1, 6)).reason
 
@@ -56,7 +75,7 @@ def test_the_edge_of_the_range_asks_for_more():
 def test_a_tiny_table_is_thin_evidence():
     advice = advice_on(bundled_points("sixteen-points"), range(1, 10))
     assert advice.elbow == 4 and advice.suggested_k in (4, 5)
-    assert "thin" in advice.reason and "K=5 close behind" in advice.reason
+    assert "thin" in advice.reason and "K=5 close" in advice.reason
 
 
 @pytest.mark.parametrize(

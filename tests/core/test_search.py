@@ -83,9 +83,16 @@ def test_rare_rows_among_duplicates_are_found():
     assert (result.wcss, result.converged) == (0, True)
 
 
-def test_heavy_tails_are_as_good_as_ten_restarts():
-    points = blobs(8000, 4, 3) + np.random.default_rng(0).standard_t(2, (8000, 4))
-    for result in kmeans_tui.sweep(points, [3, 6, 9]):
+@pytest.mark.parametrize(
+    "points",
+    [
+        blobs(8000, 4, 3) + np.random.default_rng(0).standard_t(2, (8000, 4)),
+        np.random.default_rng(2).pareto(1, (15_000, 1)),
+        np.random.default_rng(3).pareto(1.5, (15_000, 2)),
+    ],
+)
+def test_heavy_tails_are_as_good_as_ten_restarts(points):
+    for result in kmeans_tui.sweep(points, [3, 6, 10]):
         assert (
             result.wcss <= 1.005 * KMeans(result.k, n_init=10, random_state=0).fit(points).inertia_
         )

@@ -68,10 +68,27 @@ async def test_a_mistake_is_told_and_nothing_is_lost(keys, cause):
         assert cause not in app.text and "step 2 " in app.text
 
 
+async def test_keys_typed_ahead_keep_their_order():
+    async with running("iris") as app:
+        await app.press("tab", "5", "backspace", "4", "enter", "end", "left")
+        assert app.state.session.k == 4
+        assert f"step {len(app.state.playbacks()[0].steps) - 2} " in app.text
+        await app.press("o", *"winx", "backspace", "enter", "right", "right", "right")
+        assert "wine" in app.text and "step 3 " in app.text
+
+
+async def test_what_is_left_out_is_said():
+    async with running("penguins", size=(140, 40)) as app:
+        assert "Left out: 2 rows with gaps; species, island, sex, year" in app.text
+        await app.resize(80, 24)
+        assert "Left out: 2 rows with gaps; 4 columns" in app.text
+        assert re.search(r"K 3 .*Scale standard.*Range 1\.\.10", app.text)
+
+
 async def test_a_bad_file_at_launch_can_be_recovered_from():
     async with running("nowhere.csv") as app:
         assert "no file" in app.text
-        await app.press(*"234e1s", "right", "o", "down", "down", "enter")
+        await app.press(*"234e1s", "right", "o", *"pen", "enter")
         assert "penguins" in app.text and "K=3" in app.text
 
 
@@ -160,6 +177,7 @@ async def test_names_reach_every_output_and_nothing_is_replaced_unasked():
     async with running("penguins") as app:
         await app.press("4", "down", "n", *"Big[/]", "enter", "t")
         assert "Cluster 1: Big[/]" in app.text and "Rand index 0.79" in app.text
+        await app.press("r")
         await app.press("e", "tab", *"m.json", "tab", *"r.html", "enter")
         assert "Replace penguins-k3.csv?" in app.text
         await app.press("enter")

@@ -1,3 +1,4 @@
+import glob
 import os
 import re
 import shlex
@@ -8,7 +9,7 @@ import psutil
 import pytest
 
 from kmeans_tui.data.catalogue import bundled_file
-from tests.terminal import COMMAND, LEFT, RIGHT, UP, Terminal
+from tests.terminal import COMMAND, DOWN, LEFT, RIGHT, UP, Terminal
 
 LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
 
@@ -51,11 +52,11 @@ def test_leaving_restores_the_terminal(how):
 
 def test_a_dropped_connection_ends_the_process_and_its_export():
     line = f"trap '' HUP; exec {shlex.quote(COMMAND)} million"
-    with Terminal("-c", line, command="bash") as terminal:
+    with Terminal("-c", line, command="bash", TMPDIR=os.getcwd()) as terminal:
         terminal.expect("step 0")
         terminal.send("eout.xlsx\r")
         terminal.expect("Writing")
-        while not os.listdir():
+        while not glob.glob("tmp*/*"):
             terminal.receive(0.05)
         # Closing our end without a word, as a lost link does.
         os.dup2(os.open(os.devnull, os.O_RDWR), terminal.process.child_fd)
@@ -68,7 +69,7 @@ def test_resizing_down_and_back_keeps_the_state():
     with Terminal("watermelon") as terminal:
         terminal.expect("elbow K=")
         terminal.send(RIGHT * 2)
-        terminal.expect(r"(?s)step 2 .*optimum")
+        terminal.expect(r"(?s)step 2 .*optima")
         before = terminal.text
         terminal.resize(30, 8)
         terminal.expect("too small")
@@ -97,4 +98,13 @@ def test_poor_terminals_get_only_the_colours_they_have(environment, forbidden):
         terminal.expect("step 0")
         terminal.send("G")
         terminal.expect("converged")
+        terminal.send("f" + DOWN)
+        terminal.expect("Features")
+        while not any(
+            cell.reverse and cell.data == "y"
+            for row in terminal.screen.buffer.values()
+            for cell in row.values()
+        ):
+            assert terminal.receive(30), "the selected row is not marked"
+            terminal.expect("Features")
         assert not re.search(forbidden, terminal.output)

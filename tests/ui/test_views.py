@@ -1,4 +1,5 @@
 import random
+import re
 
 import numpy as np
 import pytest
@@ -45,9 +46,26 @@ async def test_the_last_of_fifty_clusters_and_forty_features_can_be_reached():
         assert "Cluster 49:" in app.text and "f35" in app.text
 
 
+@pytest.mark.parametrize("k", [1, 2, 5])
+async def test_cross_tables_of_any_shape(k):
+    async with running("penguins", k=k) as app:
+        await app.press("4")
+        for column, value in ("species", "Gentoo"), ("island", "Dream"), ("sex", "female"):
+            await app.press("t")
+            assert f"Against {column}" in app.text and value in app.text
+
+
+async def test_six_panes_and_one_alone_fit_a_small_screen():
+    async with running("penguins", compared=(2, 3, 4, 5, 6, 7)) as app:
+        await app.press("G")
+        assert len(re.findall(r"WCSS [\d.]+ sil 0\.\d\d", app.text)) == 6
+        await app.press("z")
+        assert app.text.count("K=") == 1 and "●" in app.text
+
+
 KEYS = [key for each in COMMANDS for key in each.keys.split(",") if each.action != "quit"]
 KEYS += ["escape", "enter", "right", "1", "2", "4"] * 4 + ["shift+tab", "y", "n", "7"]
-DATA = ["watermelon", "sixteen-points", "rings", "iris", "one.csv", "flat.csv", "missing.csv"]
+DATA = ["watermelon", "sixteen-points", "rings", "penguins", "one.csv", "flat.csv", "missing.csv"]
 
 
 @pytest.mark.parametrize("seed", range(4))

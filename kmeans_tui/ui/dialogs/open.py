@@ -34,10 +34,10 @@ class OpenDialog(Dialog):
         Binding("pageup", "move(-10)", priority=True),
     ]
 
-    def __init__(self, open_data: Callable[[str, Reading], None]) -> None:
+    def __init__(self, open_data: Callable[[str, Reading], None], path: str) -> None:
         super().__init__("Open data", "type a path, or ↑↓ · enter open · esc cancel", is_large=True)
         self._open_data = open_data
-        self._path = Field(placeholder="a file, a folder or a bundled name")
+        self._path = Field(path, "a file, a folder or a bundled name")
         self._options = Field(placeholder="rarely needed: --sheet NAME --decimal comma")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
@@ -69,9 +69,6 @@ class OpenDialog(Dialog):
         self._list_entries()
         typed, at = self._path.value.strip(), self._list.highlighted
         chosen = typed if at is None else self._entries[at]
-        is_known = chosen in CATALOGUE or os.path.exists(os.path.expanduser(chosen))
-        if not is_known and len(self._entries) == 1:
-            chosen = self._entries[0]
         if chosen not in CATALOGUE and os.path.isdir(os.path.expanduser(chosen)):
             self._path.value = os.path.join(os.path.normpath(chosen), "")
             self._path.cursor_position = len(self._path.value)
@@ -95,7 +92,8 @@ class OpenDialog(Dialog):
         entries |= _files(*os.path.split(typed))
         self._entries = list(entries)
         self._list.set_options(entries.values())
-        self._list.highlighted = None
+        is_whole = not typed or typed in CATALOGUE or os.path.exists(os.path.expanduser(typed))
+        self._list.highlighted = None if is_whole or not entries else 0
         self.complain("")
 
 

@@ -55,10 +55,13 @@ class Comparison:
 
     def change(self, by: int, most_k: int) -> None:
         """Move the selected K to the next value that is not shown already."""
-        k = self._free(self.ks[self.selected], by, most_k)
-        if k is None:
+        self.put(self._free(self.ks[self.selected], by, most_k) or 0, most_k)
+
+    def put(self, k: int, most_k: int) -> None:
+        """Give the selected pane this K, or select the pane that has it."""
+        if not 1 <= k <= most_k:
             raise ValueError(f"K can run from 1 to {most_k} on this data.")
-        del self.ks[self.selected]
+        self.ks.remove(k if k in self.ks else self.ks[self.selected])
         self._insert(k)
 
     def add(self, most_k: int) -> None:

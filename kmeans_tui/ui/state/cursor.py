@@ -18,9 +18,7 @@ class Cursor:
     """Steps a second."""
 
     def move(self, steps: int, runs: Sequence[Playback]) -> None:
-        if self.position >= END and steps < 0:
-            self.position = _last(runs)
-        self.position = max(0, self.position + steps)
+        self.position = min(max(0, self.position + steps), END)
         self.settle(runs)
 
     def tick(self, runs: Sequence[Playback]) -> None:
@@ -31,7 +29,9 @@ class Cursor:
     def settle(self, runs: Sequence[Playback]) -> None:
         """Stop at the end, once it is known."""
         if self.is_at_end(runs):
-            self.position, self.is_playing = _last(runs), False
+            # Steps back from the end count too, if they came before it was known.
+            back = END - self.position if self.position > END // 2 else 0
+            self.position, self.is_playing = max(0, _last(runs) - back), False
 
     def is_at_end(self, runs: Sequence[Playback]) -> bool:
         return bool(runs) and all(run.result for run in runs) and self.position >= _last(runs)

@@ -14,7 +14,7 @@ from kmeans_tui.data.table import Table
 from kmeans_tui.engine import Jobs, compute
 from kmeans_tui.plot.plane import Direction, opening_direction
 from kmeans_tui.settings import Reading, Settings
-from kmeans_tui.ui.state.runs import Runs, run_key
+from kmeans_tui.ui.state.runs import Runs
 from kmeans_tui.ui.state.sweep import Sweep
 
 FIRST_K = 3
@@ -32,10 +32,8 @@ class Opened:
     direction: Direction
     """The best way to look at it first."""
 
-    def clustering(self, settings: Settings, result: Result, names: tuple[str, ...]) -> Clustering:
-        return Clustering(
-            self.data, self.reading, self.table, self.dataset, settings, result, names
-        )
+    def clustering(self, settings: Settings, result: Result) -> Clustering:
+        return Clustering(self.data, self.reading, self.table, self.dataset, settings, result)
 
 
 def _prepared(data: str, reading: Reading, table: Table, settings: Settings) -> Opened:
@@ -46,6 +44,11 @@ def _prepared(data: str, reading: Reading, table: Table, settings: Settings) -> 
 
 def _data_choices(settings: Settings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in ("scale", "features", "exclude", "missing")}
+
+
+def _fingerprint(result: Result) -> bytes:
+    """Names belong to the clusters, so they hold for any run that finds the same ones."""
+    return result.sizes.tobytes() + result.labels[:: len(result.labels) // 5000 + 1].tobytes()
 
 
 class Session:
@@ -63,20 +66,19 @@ class Session:
         self.busy = ""
         self.follows_advice = False
         """Whether K should move to the suggested one when the sweep ends."""
-        self._names: dict[Settings, tuple[str, ...]] = {}
+        self._names: dict[bytes, tuple[str, ...]] = {}
 
     @property
     def k(self) -> int:
         return self.settings.k or FIRST_K
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self._names.get(run_key(self.settings), ())
+    def names_of(self, result: Result | None) -> tuple[str, ...]:
+        return self._names.get(_fingerprint(result), ()) if result else ()
 
-    def name_cluster(self, cluster: int, name: str) -> None:
-        names = list(self.names or [""] * self.k)
+    def name_cluster(self, result: Result, cluster: int, name: str) -> None:
+        names = list(self.names_of(result) or [""] * result.k)
         names[cluster] = name.strip()
-        self._names[run_key(self.settings)] = tuple(names) if any(names) else ()
+        self._names[_fingerprint(result)] = tuple(names) if any(names) else ()
         self.changed()
 
     async def open(self, data: str, reading: Reading, piped: BinaryIO | None = None) -> None:

@@ -1,6 +1,7 @@
 """All of the app's state in one place, and what must change together."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import BinaryIO, Literal, TypeAlias
 
 from kmeans_tui.data.clustering import Clustering
@@ -43,9 +44,12 @@ class State:
         self.placing: Placing | None = None
         self.chosen_row = 0
         """The K that is selected in the Choose K view."""
+        self.failed_data = ""
+        """What was last asked for, until it opens."""
         self.notice = ""
         self.notice_is_error = False
         self._run_cursor, self._compare_cursor = Cursor(), Cursor()
+        self._next_cursor: Cursor | None = None
         self._matched: list[Playback] = []
 
     @property
@@ -55,6 +59,17 @@ class State:
     @property
     def cursor(self) -> Cursor:
         return self._compare_cursor if self.view == "compare" else self._run_cursor
+
+    def steering(self) -> tuple[Cursor, list[Playback]]:
+        """What the stepping keys move. While data is on its way, they count for its first run."""
+        return (self._next_cursor, []) if self._next_cursor else (self.cursor, self.playbacks())
+
+    @property
+    def shown_settings(self) -> Settings:
+        """For the inputs: ahead of slow changes, and with the K that is selected."""
+        ks, session = self.comparison.ks, self.session
+        k = ks[self.comparison.selected] if self.view == "compare" and ks else session.settings.k
+        return replace(session.settings, k=k, scale=session.wanted_scale)
 
     def playbacks(self) -> list[Playback]:
         """The runs that the view shows. Asking for them is what starts them."""
@@ -76,7 +91,8 @@ class State:
         playbacks = self.playbacks() if self.view != "compare" else []
         if not (opened and playbacks and (result := playbacks[0].result)):
             return None
-        return opened.clustering(session.settings, result, session.names)
+        found = opened.clustering(session.settings, result)
+        return replace(found, names=session.names_of(result), colours=playbacks[0].colours_at(-1))
 
     def catch_up(self) -> None:
         """Act on whatever background work has finished. Called before each drawing."""
@@ -114,7 +130,10 @@ class State:
             self._start_over()
 
     def set_k(self, k: int) -> None:
-        self.apply(self.session.settings.with_k(k))
+        before = self.session.settings
+        self.apply(before.with_k(k))
+        if self.session.settings.init != before.init:
+            self.tell(f"The given start was for K={before.k}, so K={k} starts from auto.")
 
     def take_selected(self) -> None:
         """Bring the selected pane, or row of the table by K, to the Run view."""
@@ -131,21 +150,32 @@ class State:
 
     def open(self, data: str, reading: Reading, piped: BinaryIO | None = None) -> None:
         self.is_touched = False
-        self.jobs.start("data", self._change_data(lambda: self.session.open(data, reading, piped)))
+        self.failed_data = data
+        self._start_change(lambda: self.session.open(data, reading, piped))
 
     def choose(self, choices: Settings) -> None:
         self.session.wanted_scale = choices.scale
-        self.jobs.start("data", self._change_data(lambda: self.session.choose(choices)))
+        self._start_change(lambda: self.session.choose(choices))
+
+    def _start_change(self, change: Callable[[], Awaitable[None]]) -> None:
+        self._next_cursor = Cursor(speed=self.cursor.speed)
+        self.jobs.start("data", self._change_data(change))
 
     async def _change_data(self, change: Callable[[], Awaitable[None]]) -> None:
         before = self.opened
-        await change()
-        assert self.opened
+        try:
+            await change()
+        except EXPECTED_ERRORS:
+            self._next_cursor = None
+            raise
+        assert self.opened and self._next_cursor
+        ahead, self._next_cursor, self.failed_data = self._next_cursor, None, ""
         self.camera.aim_at(self.opened.dataset, self.opened.direction)
-        if before:
-            self._start_over()
-            if before.table is not self.opened.table:
-                self.study.category = None
+        self._start_over()
+        self.cursor.position = ahead.position
+        self.cursor.is_playing |= ahead.is_playing
+        if before and before.table is not self.opened.table:
+            self.study.category = None
         self.comparison.fit_to(self.session.k, self.opened.most_k)
         self.chosen_row, self.study.feature = self.session.k, 0
         self.changed()
@@ -161,12 +191,12 @@ class State:
         """Write the run in front, as it is now, whatever the user goes on to do."""
         opened, session = self.opened, self.session
         assert opened and session.sweep
-        settings, names, finished = session.settings, session.names, self.clustering()
+        settings, finished = session.settings, self.clustering()
         scores = list(session.sweep.scores) if session.sweep.advice else []
 
         def write() -> list[str]:
-            result = finished.result if finished else opened.dataset.run(settings).result()
-            return outputs.write(opened.clustering(settings, result, names), scores, force)
+            found = finished or opened.clustering(settings, opened.dataset.run(settings).result())
+            return outputs.write(found, scores, force)
 
         async def report() -> None:
             self.tell(" ".join(await compute(write)))

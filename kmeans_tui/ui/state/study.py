@@ -19,6 +19,8 @@ class Study:
         self.feature = 0
         self.category: int | None = None
         """Which of the category columns the user has asked to see."""
+        self.is_cross_shown = False
+        """A wide screen shows the first of them unasked."""
         self._profile: Derived[Profile] = Derived(jobs, changed)
         self._stability: Derived[Floats] = Derived(jobs, changed)
         self._columns: Derived[list[str]] = Derived(jobs, changed)
@@ -59,7 +61,7 @@ class Study:
 
     def next_category(self) -> None:
         """Through each category column, and then none."""
-        following = 0 if self.category is None else self.category + 1
+        following = (self.category or 0) + self.is_cross_shown
         self.category = following if following < max(1, len(self._columns.latest or ())) else None
 
     def forget(self) -> None:

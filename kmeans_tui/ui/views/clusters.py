@@ -1,5 +1,8 @@
 """The Clusters view: who is in each cluster?"""
 
+from collections.abc import Sequence
+
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
@@ -9,6 +12,7 @@ from kmeans_tui.data.profile import Profile
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.summaries import (
     cluster_rows,
+    cluster_sides,
     example_rows,
     feature_rows,
     silhouette_line,
@@ -49,6 +53,7 @@ class ClustersView(View):
         columns = study.category_columns(clustering)
         is_wide = self.size.width >= 120
         has_cross = study.category is not None or bool(is_wide and columns)
+        study.is_cross_shown = has_cross
         self._cross.display = has_cross and not state.is_maximized
         self._means.display = is_wide or not self._cross.display
         self._detail.display = not state.is_maximized and self.size.height >= 17
@@ -64,7 +69,7 @@ class ClustersView(View):
         pane, k, stability = self._list, clustering.result.k, study.stability(clustering)
         self._listed = window(study.cluster, k, pane.size.height - 1)
         rows = cluster_rows(profile, self._listed, clustering.names, stability, colours, look)
-        heading, *lines = aligned(rows, "<" + ">" * (len(rows[0]) - 2) + "<")
+        heading, *lines = aligned(rows, cluster_sides(rows))
         for cluster, line in zip(self._listed, lines, strict=True):
             line.rstrip()
             if cluster == study.cluster:
@@ -82,11 +87,18 @@ class ClustersView(View):
         study.feature = max(0, min(study.feature, d - (height - 1)))
         features = range(study.feature, min(d, study.feature + height - 1))
 
-        def table(clusters: range) -> list[list[Cell]]:
-            spread = clusters if len(clusters) * 18 + 26 <= width else [study.cluster]
-            return feature_rows(profile, features, clusters, spread, colours, look)
+        def fitted(with_spread: Sequence[int]) -> tuple[range, list[Text]]:
+            return fitting_columns(
+                lambda shown: feature_rows(profile, features, shown, with_spread, colours, look),
+                study.cluster,
+                k,
+                width,
+            )
 
-        clusters, lines = fitting_columns(table, study.cluster, k, width)
+        # Every cluster's spread if that fits, or else the selected one's.
+        clusters, lines = fitted(range(k)) if k * 10 < width else (range(0), [])
+        if len(clusters) < k:
+            clusters, lines = fitted([study.cluster])
         parts = _part(features, d, "features ←→"), _part(clusters, k, "clusters")
         lines[0].style = look.muted
         self._means.show(lines, "Mean ±spread; ↑ high, ↓ low", " · ".join(filter(None, parts)))
@@ -108,6 +120,7 @@ class ClustersView(View):
                 *lines,
             ],
             printable(f"Cluster {cluster}: {name or profile.description(cluster)}"),
+            "rows count from 0",
         )
 
     def _draw_cross(
@@ -125,7 +138,7 @@ class ClustersView(View):
         # If not all fit, those that matter most to the selected cluster are shown.
         order = (-found.counts[study.cluster]).argsort(kind="stable")
         shown = sorted(order[: max(1, pane.size.height - 1)].tolist())
-        leaders = found.counts.argmax(axis=0)
+        leaders = found.counts.argmax(axis=1)
 
         def table(clusters: range) -> list[list[Cell]]:
             rows: list[list[Cell]] = [["", *(swatch(each, colours, look) for each in clusters)]]
@@ -140,8 +153,8 @@ class ClustersView(View):
             return rows
 
         _, lines = fitting_columns(table, study.cluster, len(colours), pane.size.width)
-        more = f"{len(shown)} of {len(order)} values · " * (len(shown) < len(order))
-        pane.show(lines, title, f"{more}adjusted Rand index {found.rand_index:.2f}")
+        more = f", {len(shown)} of {len(order)}" * (len(shown) < len(order))
+        pane.show(lines, title + more, f"adjusted Rand index {found.rand_index:.2f}")
 
     def clicked(self, state: State, pane: Pane, column: int, row: int) -> None:
         if pane is self._list and 0 < row <= len(self._listed):

@@ -1,6 +1,7 @@
 """The Compare view: what changes from one K to the next?"""
 
 import math
+from collections.abc import Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -9,6 +10,7 @@ from textual.containers import Grid
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter import draw_scatter
 from kmeans_tui.plot.summaries import decimal, flow_lines
+from kmeans_tui.plot.tables import window
 from kmeans_tui.settings import MOST_COMPARED
 from kmeans_tui.text import short_number
 from kmeans_tui.ui.state.comparison import Findings
@@ -32,29 +34,31 @@ class CompareView(View):
         if not (runs and state.opened):
             return
         findings = state.comparison.findings(state.opened.dataset, runs)
-        has_flows = self.size.height >= 22 + 2 * len(runs)
-        self._story.styles.height = len(runs) * (1 + has_flows)
-        self._arrange(len(runs))
-        panes = self._panes[: len(runs)]
+        comparison, height = state.comparison, self.size.height
+        has_flows = height >= 22 + 2 * len(runs)
+        # On a short screen, only the changes next to the selected pane are told.
+        told = window(comparison.selected, len(runs) - 1, len(runs) if height >= 26 else 2)
+        self._story.styles.height = 1 + len(told) + len(runs) * has_flows
+        shown = [comparison.selected] if state.is_maximized else range(len(runs))
+        self._arrange(shown)
         # One backdrop serves them all, so they get the size of the smallest.
-        size = min(pane.room[0] for pane in panes), min(pane.room[1] for pane in panes)
-        backdrop = state.camera.backdrop(size, look.marker)
-        for i, (pane, run) in enumerate(zip(panes, runs, strict=True)):
-            pane.set_class(i == state.comparison.selected, "selected")
-            lines = draw_scatter(backdrop, scene_of(state, run), look) if backdrop else []
-            pane.show(lines, *self._titles(state, run, findings, i))
+        widths, heights = zip(*(self._panes[i].room for i in shown), strict=True)
+        backdrop = state.camera.backdrop((min(widths), min(heights)), look.marker)
+        for i in shown:
+            self._panes[i].set_class(i == comparison.selected, "selected")
+            lines = draw_scatter(backdrop, scene_of(state, runs[i]), look) if backdrop else []
+            self._panes[i].show(lines, *self._titles(state, runs[i], findings, i))
 
-        axes = ""
+        axes, width = "", self._story.size.width
         if backdrop:
             plane = backdrop.plane
             axes = f"{out_of_view(backdrop)}→ {plane.x_axis.name}   ↑ {plane.y_axis.name}"
         story = [Text(axes, look.muted)]
         if findings:
-            story += map(Text, findings.sentences)
+            story += (_shortened(findings.sentences[i], width) for i in told)
         if findings and has_flows:
             colours = [run.colours_at(-1) for run in runs]
-            width = self._story.size.width
-            story += flow_lines(state.comparison.ks, findings.flows, colours, width, look)
+            story += flow_lines(comparison.ks, findings.flows, colours, width, look)
         self._story.show(story)
 
     def _titles(
@@ -72,20 +76,28 @@ class CompareView(View):
         is_wide = self._panes[i].size.width > 28
         return f"{title} step {index}{' ✓' * step.last}", (" · " if is_wide else " ").join(scores)
 
-    def _arrange(self, count: int) -> None:
-        """The grid in which a picture of the usual wide shape comes out largest."""
-        width, height = self._grid.size
+    def _arrange(self, shown: Sequence[int]) -> None:
+        """The even grid in which a picture of the usual wide shape comes out largest."""
+        (width, height), count = self._grid.size, len(shown)
 
-        def picture_width(columns: int) -> tuple[bool, float]:
-            across, down = width / columns, height / math.ceil(count / columns)
-            return across >= NARROWEST_PANE and down >= 7, min(across - 6, 4 * (down - 4))
+        def picture_width(rows: int) -> tuple[bool, float]:
+            across, down = width / math.ceil(count / rows), height / rows
+            return across >= NARROWEST_PANE, min(across - 6, 4 * (down - 4))
 
-        columns = max(range(count, 0, -1), key=picture_width)
-        self._grid.styles.grid_size_columns = columns
-        self._grid.styles.grid_size_rows = math.ceil(count / columns)
+        rows = max(range(1, (count + 1) // 2 + 1), key=picture_width)
+        self._grid.styles.grid_size_columns = math.ceil(count / rows)
+        self._grid.styles.grid_size_rows = rows
         for i, pane in enumerate(self._panes):
-            pane.display = i < count
+            pane.display = i in shown
 
     def clicked(self, state: State, pane: Pane, column: int, row: int) -> None:
         if pane in self._panes[: len(state.comparison.ks)]:
             state.comparison.selected = self._panes.index(pane)
+
+
+def _shortened(sentence: str, width: int) -> Text:
+    """Cut in the middle if need be, since the change in WCSS comes last."""
+    story, _, figure = sentence.rpartition(";")
+    line = Text(story)
+    line.truncate(max(10, width - len(figure) - 1), overflow="ellipsis")
+    return line.append(f";{figure}")

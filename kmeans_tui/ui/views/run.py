@@ -61,14 +61,16 @@ class RunView(View):
     def _draw_sizes(self, state: State, run: Playback, look: Look) -> None:
         pane, index = self._sizes, run.index_at(state.cursor.position)
         k = state.session.k
-        pane.styles.height = min(k, max(3, self.size.height // 3 - 1)) + 2
+        pane.styles.height = (
+            min(k, max(3, min(self.size.height - 12, 7), self.size.height // 3 - 1)) + 2
+        )
         if index < 0 or state.placing:
             pane.show([], "Clusters")
             return
         step, highlight = run.steps[index], state.camera.highlight
-        names = state.session.names if step.last else ()
+        names = state.session.names_of(run.result) if step.last else ()
         lines = size_lines(step, run.colours_at(index), names, highlight, pane.room, look)
-        more = f"{len(lines)} of {k}; c scrolls" if len(lines) < k else ""
+        more = f"{len(lines)} of {k}; c shows more" if len(lines) < k else ""
         pane.show(lines, "Clusters, estimated" if step.on_sample else "Clusters", more)
 
     def clicked(self, state: State, pane: Pane, column: int, row: int) -> None:

@@ -14,6 +14,9 @@ class View(Container):
     def draw(self, state: State, look: Look) -> None:
         raise NotImplementedError
 
+    def on_resize(self) -> None:
+        self.post_message(Pane.Resized())
+
     def clicked(self, state: State, pane: Pane, column: int, row: int) -> None:
         """A click at that cell of one of its panes."""
 

@@ -1,13 +1,15 @@
 """The lines above and below the views."""
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
+from kmeans_tui.data.dataset import Dataset
 from kmeans_tui.narration import gap_to_best, step_sentence
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import plain
 from kmeans_tui.settings import SCALES
-from kmeans_tui.text import count, printable
+from kmeans_tui.text import count, listing, printable
 from kmeans_tui.ui.keymap import HINTS
 from kmeans_tui.ui.state.state import State, ViewName
 from kmeans_tui.ui.widgets.pane import Pane
@@ -71,9 +73,6 @@ def status_sentence(state: State) -> str:
     if not all(run.steps for run in runs):
         return "Choosing the starting centers…"
     playing = f"▶ {cursor.speed:g}/s · " * cursor.is_playing
-    if state.view == "clusters":
-        last = runs[0].result and step_sentence(runs[0].steps, len(runs[0].steps) - 1)
-        return last or "Running to the last step…"
     if state.view != "compare":
         return playing + step_sentence(runs[0].steps, runs[0].index_at(cursor.position))
     index = max(run.index_at(cursor.position) for run in runs)
@@ -84,8 +83,8 @@ def status_sentence(state: State) -> str:
     return f"step {index} · all runs {how}"
 
 
-def status_remark(state: State) -> str:
-    """The most useful thing to add: how a run ended, which rows are left out, or the advice."""
+def status_remark(state: State, width: int) -> str:
+    """How a textbook run ended; or what is left out, and then a lesson or the advice."""
     opened, sweep, runs = state.opened, state.session.sweep, state.playbacks()
     if not (opened and sweep):
         return ""
@@ -93,20 +92,32 @@ def status_remark(state: State) -> str:
     is_over = state.view == "run" and state.cursor.is_at_end(runs)
     if is_over and run.result and run.best_wcss is not None:
         return gap_to_best(run.result.wcss, run.best_wcss)
-    dataset = opened.dataset
-    left_out = len(dataset.used) - len(dataset.scaled)
-    remarks = [f"{count(left_out, 'row')} left out for missing values."] * bool(left_out)
-    if advice and state.is_on_advice:
-        remarks += [f"Moved to K={advice.useful_k}.", advice.reason]
-    elif opened.table.lesson:
-        remarks.append(opened.table.lesson)
-    elif advice and state.view == "run":
-        remarks.append(advice.reason)
-    if len(dataset.notes) > bool(left_out):
-        remarks.insert(bool(left_out), "f shows notes on how it was read.")
-    if state.view == "run" and not state.is_touched and not left_out:
-        remarks.append("Press → to step, space to play.")
-    return " ".join(remarks)
+    # Each remark comes in wordings from full to brief.
+    asides = [""]
+    if lesson := opened.table.lesson:
+        asides = [f"{lesson} Press → to step, space to play."] * (not state.is_touched) + [lesson]
+    elif advice:
+        k = advice.useful_k
+        brief = f"Moved to the advised K={k}" if state.is_on_advice else f"K={k} is advised"
+        brief = brief if advice.suggested_k == k else "No cluster structure"
+        asides = [f"{brief}. {advice.reason}", f"{brief} (3 says why).", f"{brief}."]
+    remarks = [
+        f"{first} {second}".strip()
+        for second in [*asides, ""]
+        for first in _left_out(opened.dataset)
+    ]
+    return next((remark for remark in remarks if cell_len(remark) <= width), remarks[-1])
+
+
+def _left_out(dataset: Dataset) -> list[str]:
+    dropped, skipped = len(dataset.used) - len(dataset.scaled), list(dataset.skipped)
+    rows = [f"{count(dropped, 'row')} with gaps"] * bool(dropped)
+    if not (rows or skipped):
+        return ["f shows notes on the reading." * bool(dataset.notes)]
+    return [
+        f"Left out: {'; '.join(rows + [columns] * bool(skipped))} (f)."
+        for columns in (printable(listing(skipped)), count(len(skipped), "column"))
+    ]
 
 
 def key_hints(mode: str, width: int, look: Look) -> Text:

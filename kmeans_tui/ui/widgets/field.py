@@ -2,9 +2,13 @@
 
 import asyncio
 
+from textual import events
+from textual.binding import Binding
 from textual.widgets import Input
 
 from kmeans_tui.text import printable
+
+_EDITING_KEYS = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
 
 
 class Field(Input):
@@ -12,6 +16,13 @@ class Field(Input):
         super().__init__(value, placeholder, id=id, compact=True)
         # A blinking cursor is traffic on an idle link.
         self.cursor_blink = False
+
+    async def on_key(self, event: events.Key) -> None:
+        # Textual would run these only after letters that were typed later.
+        if action := _EDITING_KEYS.get(event.key):
+            event.stop()
+            event.prevent_default()
+            await self.run_action(action)
 
     def validate_value(self, value: str) -> str:
         return printable(value)

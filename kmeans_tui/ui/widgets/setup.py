@@ -13,6 +13,7 @@ from kmeans_tui.settings import SCALES, Settings, as_text
 from kmeans_tui.ui.widgets.field import Field
 
 BY_HAND = "by hand"
+WIDTHS = {"k": 4, "seed": 5, "max_iter": 5, "k_range": 7}
 
 
 class SetupBar(Container):
@@ -40,11 +41,11 @@ class SetupBar(Container):
             yield from (Label("Scale"), _select("scale", list(SCALES)))
             yield from (Label("Range"), Field(id="k_range"))
 
-    def show(self, settings: Settings, scale: str | None) -> None:
+    def show(self, settings: Settings) -> None:
         values = {
             "k": as_text(settings.k or ""),
             "init": settings.init if settings.init in NAMED_STARTS else BY_HAND,
-            "scale": scale or "standard",
+            "scale": settings.scale or "standard",
             **{name: as_text(getattr(settings, name)) for name in ("seed", "max_iter", "k_range")},
         }
         before, self._shown = self._shown, values
@@ -104,6 +105,20 @@ class SetupBar(Container):
         assert isinstance(field, Input | Select)
         field.value = self._shown.get(name, "")
         field.remove_class("-invalid")
+        if name in WIDTHS:
+            field.styles.width = self._width_of(name)
+
+    def _width_of(self, name: str) -> int:
+        return min(max(WIDTHS[name], len(self._shown.get(name, "")) + 1), 22)
+
+    @property
+    def width_needed(self) -> int:
+        """To fit on one line."""
+        return 59 + sum(map(self._width_of, WIDTHS))
+
+    def on_click(self) -> None:
+        if isinstance(field := self.screen.focused, Field):
+            field.select_all()
 
 
 def _select(name: str, options: list[str]) -> Select[str]:

@@ -1,0 +1,1 @@
+"""Speed, memory and quality, side by side with peers. See docs/benchmarks.md."""

@@ -1,0 +1,126 @@
+"""The Python API against scikit-learn, scikit-learn-intelex and faiss."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+import kmeans_tui
+from benchmarks.measure import geometric_mean, heading, mixture, process, row, timed
+
+KS = range(1, 11)
+# rows, columns, true clusters, tails
+SWEEPS = [
+    (100_000, 2, 6, "Gaussian"),
+    (100_000, 8, 5, "heavy"),
+    (100_000, 128, 6, "Gaussian"),
+    (200_000, 16, 8, "Gaussian"),
+    (200_000, 32, 10, "heavy"),
+    (1_000_000, 2, 8, "Gaussian"),
+    (1_000_000, 4, 7, "heavy"),
+    (1_000_000, 16, 8, "Gaussian"),
+]
+LLOYDS = [
+    (100_000, 2, 8),
+    (100_000, 2, 100),
+    (100_000, 64, 32),
+    (200_000, 8, 50),
+    (200_000, 16, 10),
+    (1_000_000, 2, 8),
+]
+
+
+def their_sweep(points, starts):
+    return [KMeans(k, n_init=starts, random_state=0).fit(points).inertia_ for k in KS]
+
+
+def sweep():
+    heading("Data", "Time", "× `KMeans()`", "× `n_init=10`", "WCSS: worst K", "Mean", "Converged")
+    ratios = []
+    for n, d, groups, tails in SWEEPS:
+        points = mixture(n, d, groups, tails)
+        ours, results = timed(partial(kmeans_tui.sweep, points, KS), 3)
+        one, _ = timed(partial(their_sweep, points, 1), 3)
+        ten, best = timed(partial(their_sweep, points, 10))
+        excess = np.array([each.wcss for each in results]) / best - 1
+        ratios.append((one / ours, ten / ours))
+        row(
+            f"{n:,} × {d}, {groups} {tails}",
+            f"{ours:.2f} s",
+            f"{one / ours:.1f}",
+            f"{ten / ours:.0f}",
+            f"{excess.max():+.2%}",
+            f"{excess.mean():+.2%}",
+            sum(each.converged for each in results),
+        )
+    one, ten = map(geometric_mean, zip(*ratios, strict=True))
+    row("Geometric mean", "", f"**{one:.1f}**", f"**{ten:.0f}**", "", "", "")
+
+
+def single():
+    heading("Data", "K", "Time", "× `KMeans()`")
+    for n, d, k, tails in [(1000, 4, 5, "Gaussian"), *SWEEPS[::2], SWEEPS[-1]]:
+        points = mixture(n, d, k, tails)
+        ours, _ = timed(partial(kmeans_tui.fit, points, k), 3)
+        theirs, _ = timed(partial(KMeans(k, random_state=0).fit, points), 3)
+        row(f"{n:,} × {d}, {tails}", k, f"{1000 * ours:.0f} ms", f"{theirs / ours:.1f}")
+
+
+def faiss_lloyd(points32, start, iterations):
+    import faiss
+
+    n, d = points32.shape
+    model = faiss.Kmeans(d, len(start), niter=iterations, max_points_per_centroid=n)
+    model.train(points32, init_centroids=start.astype("f4"))
+
+
+def lloyd():
+    from sklearnex.cluster import KMeans as IntelKMeans
+
+    heading("Data", "K", "Iterations", "Time", "Fastest peer", "Times as fast", "Same centers")
+    ratios = []
+    for n, d, k in LLOYDS:
+        points = mixture(n, d, k)
+        options = {"init": points[:k], "n_init": 1, "tol": 0}
+        ours, result = timed(partial(kmeans_tui.fit, points, k, points[:k]), 3)
+        seconds, model = timed(partial(KMeans(k, **options).fit, points), 3)
+        peers = {
+            "scikit-learn": seconds,
+            "intelex": timed(partial(IntelKMeans(k, **options).fit, points), 3)[0],
+            "faiss": timed(partial(faiss_lloyd, points.astype("f4"), points[:k], model.n_iter_), 3)[
+                0
+            ],
+        }
+        fastest = min(peers, key=peers.get)
+        ratios.append(peers[fastest] / ours)
+        same = "yes" if np.allclose(result.centers, model.cluster_centers_) else "no"
+        row(
+            f"{n:,} × {d}",
+            k,
+            result.iterations,
+            f"{ours:.3f} s",
+            fastest,
+            f"{ratios[-1]:.1f}",
+            same,
+        )
+    row("Geometric mean", "", "", "", "", f"**{geometric_mean(ratios):.1f}**", "")
+
+
+_ONE_FIT = """
+import sys, time, numpy, kmeans_tui
+points = numpy.load("points.npy")
+start = time.perf_counter()
+kmeans_tui.fit(points, 10)
+print(time.perf_counter() - start)
+"""
+
+
+def scale():
+    heading("Data, K=10", "Time", "Peak memory of the process", "× the array")
+    for n in 1_000_000, 10_000_000:
+        np.save("points.npy", mixture(n, 8, 10))
+        _, peak = process(sys.executable, "-c", _ONE_FIT)
+        seconds = float(Path("output").read_text())
+        row(f"{n:,} × 8", f"{seconds:.2f} s", f"{peak / 1e6:,.0f} MB", f"{peak / (64 * n):.1f}")
