@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -116,7 +117,7 @@ def _predict(arguments: Namespace, reading: Reading) -> None:
     if not _wants_stdout(arguments, output):
         Outputs(output).check(arguments.force)
     model = load_model(arguments.model)
-    table = _load(arguments.data, reading)
+    table = _load(arguments.data, reading, model.read)
     found = model.predict(table)
     tell([f"Labelled {len(found.labels):,} of {count(table.rows, 'row')}.", *found.notes])
     if output:
@@ -134,9 +135,9 @@ def _wants_stdout(arguments: Namespace, output: Path | None) -> bool:
     return output == STANDARD_OUTPUT
 
 
-def _load(data: str, reading: Reading) -> Table:
+def _load(data: str, reading: Reading, load: Callable[[str, Reading], Table] = load_table) -> Table:
     with progress(f"Reading {'standard input' if data == '-' else data}"):
-        return load_table(data, reading)
+        return load(data, reading)
 
 
 def _sweep(dataset: Dataset, settings: Settings) -> tuple[list[Score], Advice]:

@@ -6,11 +6,15 @@ import sys
 from collections.abc import Sequence
 
 from kmeans_tui.cli.arguments import parse_arguments, reading_from, settings_from
+from kmeans_tui.data.limits import fit_under_address_limit
 from kmeans_tui.settings import parse
 from kmeans_tui.text import explain
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # Closed by the shell, as with >&-.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     try:
         _dispatch(sys.argv[1:] if words is None else words)
         sys.stdout.flush()
@@ -29,6 +33,7 @@ def _dispatch(words: Sequence[str]) -> None:
     """Each half imports its own libraries, so that --help and mistakes are answered at once."""
     arguments = parse_arguments(words)
     reading, settings = reading_from(arguments), settings_from(arguments)
+    fit_under_address_limit()
     if arguments.command:
         from kmeans_tui.cli.commands import run_command
 

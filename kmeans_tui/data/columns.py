@@ -1,6 +1,6 @@
 """What each column of a grid of cells holds, and its numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,15 +9,15 @@ import polars as pl
 from kmeans_tui.core.arrays import Bools, Floats
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.decimals import Spellings, settle_decimals
-from kmeans_tui.data.footer import footer_rows
 from kmeans_tui.data.limits import require_room_for
-from kmeans_tui.data.spelling import DATE, are_missing, readings
+from kmeans_tui.data.spelling import DATE, MAYBE_NUMBER, are_missing
+from kmeans_tui.data.summaries import NumberedRow, summary_rows
 from kmeans_tui.data.table import Batches, Column, Kind, Table, unique_names
-from kmeans_tui.text import count
 
 # A column with a larger share of unreadable cells is text that happens to hold numbers.
 MOST_UNREADABLE = 0.2
 LAST_ROWS = 12
+CELLS_PER_BATCH = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,17 @@ class Grid:
     separator: str | None = None
     is_tidy: bool = False
     """True if it cannot have blank rows or a footer."""
+    stored_as_text: pl.DataFrame | None = None
+    """The cells again, but null where a workbook holds a true number, which has no spelling."""
+
+
+def slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    return frame.iter_slices(max(1000, CELLS_PER_BATCH // max(1, frame.width)))
+
+
+def unreadable(title: str, what: str, error: BaseException) -> ValueError:
+    cause = str(error).partition("\n")[0][:200].rstrip(".")
+    return ValueError(f"{title} cannot be read as {what}: {cause}.")
 
 
 @dataclass(eq=False)
@@ -45,10 +56,10 @@ class _Scan:
     examples: list[str] = field(default_factory=list)
     is_dates: bool = False
 
-    def add(self, cells: pl.Series, plain: pl.Series, start: int) -> None:
+    def add(self, cells: pl.Series, spelled: pl.Series, plain: pl.Series, start: int) -> None:
         self.is_dates = cells.dtype.is_temporal()
         if plain.null_count() < len(plain):
-            self.spellings.see_plain(cells, start)
+            self.spellings.see_plain(spelled, start)
         self.numbers[start : start + len(cells)] = plain.to_numpy()
         if plain.null_count() == cells.null_count():
             return
@@ -58,12 +69,10 @@ class _Scan:
         rows = (plain.is_null() & cells.is_not_null()).arg_true()
         rows = rows.filter(~are_missing(cells.gather(rows)))
         # Most text has no digit, and need not go through the slow ways of reading a number.
-        maybe = rows.filter(
-            cells.gather(rows).str.contains(r"^\D{0,6}\d[^a-df-zA-DF-Z:/]*\D{0,4}$")
-        )
+        maybe = rows.filter(cells.gather(rows).str.contains(MAYBE_NUMBER))
         if len(maybe):
-            spelled = self.spellings.see(readings(cells.gather(maybe)), maybe.to_numpy() + start)
-            rows = rows.filter(~rows.is_in(maybe.filter(spelled).implode()))
+            are_numbers = self.spellings.see(cells.gather(maybe), maybe.to_numpy() + start)
+            rows = rows.filter(~rows.is_in(maybe.filter(are_numbers).implode()))
         self.words += len(rows)
         self.word_rows = (self.word_rows + [start + row for row in rows.tail(LAST_ROWS)])[
             -LAST_ROWS:
@@ -71,7 +80,7 @@ class _Scan:
         if len(self.examples) < 20:
             self.examples += cells.gather(rows.head(20)).to_list()
 
-    def column(self, name: str, heading: str, keep: Bools) -> Column:
+    def column(self, name: str, heading: str, keep: Bools, mark: str | None) -> Column:
         numbers = self.numbers[: len(keep)]
         numbers = numbers if keep.all() else numbers[keep]
         numbers[np.isinf(numbers)] = np.nan
@@ -87,42 +96,50 @@ class _Scan:
         else:
             kind = "text mixed with numbers" if found > words / 10 else "text"
         example = self.examples[0] if self.examples else self.spellings.misfit_example
-        return Column(name, heading, kind, numbers if found else None, words, example[:40])
+        return Column(name, heading, kind, numbers if found else None, words, example[:40], mark)
 
 
-def build_table(title: str, grid: Grid, decimal: str | None) -> Table:
+def build_table(
+    title: str, grid: Grid, decimal: str | None, marks_before: Mapping[str, str]
+) -> Table:
     require_room_for(0, len(grid.headings))
     names = unique_names(grid.headings)
     scans = [_Scan(np.empty(grid.most_rows)) for _ in names]
     keep = np.ones(grid.most_rows, bool)
-    last_rows: list[tuple[int, tuple[object, ...]]] = []
+    first_rows: list[NumberedRow] = []
+    last_rows: list[NumberedRow] = []
     rows = 0
     for batch in grid.batches():
         check_cancelled()
         plain = batch.select(_as_float(i, dtype) for i, dtype in enumerate(batch.dtypes))
-        for scan, cells, numbers in zip(scans, batch, plain, strict=True):
-            scan.add(_as_text(cells), numbers, rows)
+        texts = grid.stored_as_text
+        texts = batch if texts is None else texts.slice(rows, batch.height)
+        for scan, cells, spelled, numbers in zip(scans, batch, texts, plain, strict=True):
+            scan.add(_as_text(cells), spelled, numbers, rows)
         if not grid.is_tidy:
             filled = _filled_rows(batch, plain)
             keep[rows : rows + batch.height] = filled
-            ending = np.flatnonzero(filled)[-LAST_ROWS:].tolist()
-            last_rows += zip([rows + row for row in ending], batch[ending].rows(), strict=True)
+            (numbered,) = filled.nonzero()
+            for edge, at in (first_rows, numbered[:1]), (last_rows, numbered[-LAST_ROWS:]):
+                edge += zip((rows + at).tolist(), batch[at].rows(), strict=True)
         rows += batch.height
     keep = keep[:rows]
 
-    spelled = {name: scan.spellings for name, scan in zip(names, scans, strict=True)}
-    marks = settle_decimals(spelled, [scan.words for scan in scans], grid.separator, decimal)
+    spellings = {name: scan.spellings for name, scan in zip(names, scans, strict=True)}
+    words = [scan.words for scan in scans]
+    marks = settle_decimals(spellings, words, grid.separator, decimal, marks_before)
     for scan, mark in zip(scans, marks, strict=True):
-        scan.spellings.fill_in(scan.numbers[:rows], mark)
-    footer = footer_rows(last_rows[-LAST_ROWS:], [scan.numbers[:rows] for scan in scans])
-    keep[footer] = False
-    notes = [f"Skipped {count(len(footer), 'row')} of totals or notes below the table."]
+        scan.spellings.fill_in(scan.numbers[:rows], mark or "point")
+    columns_of_numbers = [scan.numbers[:rows] for scan in scans]
+    with np.errstate(all="ignore"):
+        summaries, notes = summary_rows(first_rows[:1], last_rows[-LAST_ROWS:], columns_of_numbers)
+    keep[summaries] = False
     if not keep.any():
         raise ValueError(f"{title} has no rows of data.")
 
     columns = [
-        scan.column(name, heading, keep)
-        for scan, name, heading in zip(scans, names, grid.headings, strict=True)
+        scan.column(name, heading, keep, mark)
+        for scan, name, heading, mark in zip(scans, names, grid.headings, marks, strict=True)
     ]
     # Separators at the end of every line are not columns.
     while len(columns) > 1 and columns[-1].kind == "empty" and not columns[-1].heading.strip():
@@ -136,8 +153,7 @@ def build_table(title: str, grid: Grid, decimal: str | None) -> Table:
             yield cells.filter(keep[start : start + batch.height])
             start += batch.height
 
-    all_notes = (*grid.notes, *(notes if footer else ()))
-    return Table(title, int(keep.sum()), tuple(columns), batches, all_notes)
+    return Table(title, int(keep.sum()), tuple(columns), batches, (*grid.notes, *notes))
 
 
 def _as_float(index: int, dtype: pl.DataType) -> pl.Expr:

@@ -1,5 +1,6 @@
 """Is 1,234 about one, or about a thousand? Decided by the rest of its column, then of the file."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from kmeans_tui.core.arrays import Bools, Floats, Ints
+from kmeans_tui.data.spelling import readings
 
 _COULD_BE_THOUSANDS = r"^[-+]?[1-9]\d{0,2}\.\d{3}$"
 
@@ -21,7 +23,7 @@ class Spellings:
     """Cells that are numbers under just one mark."""
     either: int = 0
     """Cells that are different numbers under the two."""
-    either_example: float = 0.0
+    either_example: str = ""
     plain_dots: list[Ints] = field(default_factory=list)
     """The rows of cells such as 1.234, for as long as every cell with a point is like that."""
     has_plain_wholes: bool = False
@@ -39,15 +41,15 @@ class Spellings:
         self.plain_dots.append(unclear.arg_true().to_numpy() + start)
         self.has_plain_wholes |= bool(cells.str.contains(r"^[-+]?\d{1,3}$").any())
 
-    def see(self, readings: Mapping[str, pl.Series], rows: Ints) -> Bools:
+    def see(self, cells: pl.Series, rows: Ints) -> Bools:
         """Take note of other cells. Returns which of them are numbers in some way."""
-        point, comma = (readings[mark].to_numpy() for mark in ("point", "comma"))
+        point, comma = (each.to_numpy() for each in readings(cells).values())
         as_point, as_comma = ~np.isnan(point), ~np.isnan(comma)
         self.only["point"] += int((as_point & ~as_comma).sum())
         self.only["comma"] += int((as_comma & ~as_point).sum())
         if (differ := as_point & as_comma & (point != comma)).any():
             self.either += int(differ.sum())
-            self.either_example = max(point[differ][0], comma[differ][0], key=abs)
+            self.either_example = cells[int(differ.argmax())].strip()
         spelled: Bools = as_point | as_comma
         self.rows.append(rows[spelled])
         self.values["point"].append(point[spelled])
@@ -55,8 +57,15 @@ class Spellings:
         return spelled
 
     @property
+    def unclear(self) -> int:
+        """Cells whose value hangs on the mark."""
+        return self.either + sum(map(len, self.plain_dots))
+
+    @property
     def evident_mark(self) -> str | None:
-        if self.only["point"] == self.only["comma"] == 0:
+        """One stray cell is not enough to multiply many others by a thousand."""
+        telling = max(self.only.values())
+        if not telling or (telling == 1 and self.unclear > 2):
             return None
         return "comma" if self.only["comma"] > self.only["point"] else "point"
 
@@ -73,29 +82,44 @@ class Spellings:
 
 
 def settle_decimals(
-    columns: Mapping[str, Spellings], words: Sequence[int], separator: str | None, told: str | None
-) -> list[str]:
-    """The decimal mark of each column. Raises ValueError where it matters and nothing tells."""
-    evident = {
-        column.evident_mark
-        for column, in_words in zip(columns.values(), words, strict=True)
-        if sum(column.only.values()) > in_words
-    }
-    in_file = told or (evident.pop() if len(evident) == 1 else None)
+    columns: Mapping[str, Spellings],
+    words: Sequence[int],
+    separator: str | None,
+    told: str | None,
+    earlier: Mapping[str, str],
+) -> list[str | None]:
+    """The decimal mark of each column, or None where it is a point for want of any sign.
+
+    `earlier` has the marks that columns had in another file. Raises ValueError where the mark
+    matters and nothing tells.
+    """
+    votes: Counter[str] = Counter()
+    for column, in_words in zip(columns.values(), words, strict=True):
+        if column.evident_mark and sum(column.only.values()) > in_words:
+            votes[column.evident_mark] += column.only[column.evident_mark]
+    backed = [mark for mark, cells in votes.items() if cells > 1]
+    in_file = backed[0] if len(backed) == 1 else None
+    # Where commas part the cells, or nothing does, a decimal comma needs evidence.
+    presumed = in_file or ("point" if separator in (",", None) else None)
     marks = []
     for (name, column), in_words in zip(columns.items(), words, strict=True):
-        mark = told or column.evident_mark or in_file
-        # Where commas part the cells, or nothing does, a decimal comma needs evidence.
-        if mark is None and separator not in (",", None):
-            dots = sum(map(len, column.plain_dots)) if separator == ";" else 0
-            if column.either > in_words or (dots > in_words and column.has_plain_wholes):
+        mark, before = told or column.evident_mark, earlier.get(name)
+        if not mark and column.unclear > in_words:
+            is_disputed = before and presumed not in (None, before)
+            if is_disputed or not (presumed or before or _reads_as_points(column, separator)):
                 raise ValueError(
                     f"Column {name} has numbers such as {_example(column)}, which could hold "
                     "thousands or decimals: give --decimal point or --decimal comma."
                 )
-        marks.append(mark or "point")
+        marks.append(mark or in_file or before)
     return marks
 
 
+def _reads_as_points(column: Spellings, separator: str | None) -> bool:
+    """Whether all that is unclear is 1.234, with nothing to suggest thousands."""
+    could_be_thousands = column.only["comma"] or (separator == ";" and column.has_plain_wholes)
+    return not column.either and not could_be_thousands
+
+
 def _example(column: Spellings) -> str:
-    return f"{column.either_example:,.0f}" if column.either else "1.234"
+    return column.either_example or "1.234"

@@ -13,45 +13,15 @@ from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.columns import Grid
 from kmeans_tui.data.layout import HEAD_ROWS, find_layout
 from kmeans_tui.data.limits import require_room_for
-from kmeans_tui.data.spelling import is_missing
+from kmeans_tui.data.separators import GAP, ONE_COLUMN, find_separator, is_lined_up
+from kmeans_tui.data.spelling import is_missing, is_number
 from kmeans_tui.settings import Reading
 
-# A table of numbers says little about its encoding, so rare ones are kept out of the running.
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "gb18030", "cp932", "cp949"),
-)
-ONE_COLUMN = "\x1f"
 BATCH_BYTES = 8 << 20
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
+_MARGINS = re.compile(rb"(?<![^\r\n])[ \t]+|(?<![ \t])[ \t]+(?![^\r\n])")
 csv.field_size_limit(1 << 30)
-
-
-def to_utf8(title: str, content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
-    """The content as UTF-8 with no byte-order mark, and a note if its encoding was a guess."""
-    import chardet
-
-    found = (
-        encoding
-        or chardet.detect(
-            content, max_bytes=len(content), include_encodings=ENCODINGS, compat_names=False
-        )["encoding"]
-    )
-    if found is None:
-        raise ValueError(
-            f"{title} is not a table in a known format; if it is text, give --encoding."
-        )
-    if found == "ascii" and not encoding:
-        return content, []
-    try:
-        text = content.decode(found).removeprefix("\ufeff").encode()
-    except (UnicodeError, LookupError):
-        raise ValueError(
-            f"{title} is not {found} text: name its encoding with --encoding."
-        ) from None
-    guessed = not encoding and not found.startswith("utf")
-    return text, [f"Read as {found} text; --encoding names another."] * guessed
 
 
 @dataclass(frozen=True)
@@ -87,9 +57,10 @@ class _Text:
     def _is_comment(self, line: str, width: int) -> bool:
         if not line.lstrip(" ").startswith(("#", "```")):
             return False
-        # "#N/A,3,4", "#1001,3,4" and a heading that is just "#" all begin real rows.
+        # "#N/A,3,4", "#1 Taxi,3,4" and a heading that is just "#" all begin real rows.
         first, *others = line.split(self.separator) if self.separator != " " else line.split()
-        looks_like_row = bool(others) and len(others) + 1 >= width and " " not in first.strip()
+        is_name = " " not in first.strip() or (first[1:2] != " " and any(map(is_number, others)))
+        looks_like_row = bool(others) and len(others) + 1 >= width and is_name
         if self.separator == " " and first == "#":
             return True
         return not (looks_like_row or is_missing(first))
@@ -168,7 +139,10 @@ class _Text:
 
 
 def read_delimited(title: str, content: bytes, reading: Reading, notes: list[str]) -> Grid:
-    text = _Text(title, content, reading.separator or _find_separator(content))
+    separator = reading.separator or find_separator(content)
+    if separator in (" ", "\t") and is_lined_up(content, separator):
+        content, separator = GAP.sub(b"\t", _MARGINS.sub(b"", content)), "\t"
+    text = _Text(title, content, separator)
     offsets, head = _head(text)
     if not reading.separator and _is_one_column(text, head, reading.decimal):
         text = _Text(title, content, ONE_COLUMN)
@@ -201,24 +175,6 @@ def _head(text: _Text) -> tuple[list[int], list[list[str]]]:
         head.append(cells)
         filled += bool(cells) and not cells[0].startswith("# ")
     return [*offsets, len(text.content)], head
-
-
-def _find_separator(content: bytes) -> str:
-    import clevercsv
-
-    if told := re.match(rb'"?sep=([ -~\t])"?\s*[\r\n]', content):
-        return told[1].decode()
-    lines = content[:1_000_000].splitlines()
-    rows = [line for line in lines if line.strip() and not line.startswith((b"# ", b"##"))][:60]
-    # Titles would outvote the rows of a short table, and long rows only slow the vote.
-    rows = rows[min(10, len(rows) // 3) :]
-    sample = b"\n".join(rows[: max(2, 16_000 // max(map(len, rows), default=1))])
-    dialect = clevercsv.Detector().detect(
-        sample[:64_000].decode(errors="replace").replace("\0", ""), ",;\t| "
-    )
-    if dialect is None:
-        raise ValueError("It is unclear what separates the columns: say it with --separator.")
-    return dialect.delimiter or ONE_COLUMN
 
 
 def _is_one_column(text: _Text, head: list[list[str]], decimal: str | None) -> bool:

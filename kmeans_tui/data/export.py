@@ -1,12 +1,14 @@
 """Writing a labelled table, in the format that the file's name asks for."""
 
 import gzip
+import io
 from pathlib import Path
 from typing import BinaryIO
 
 import polars as pl
 
 from kmeans_tui.data.labelled import Labelled, flat
+from kmeans_tui.data.limits import MEMORY_PER_CELL, require_memory
 from kmeans_tui.data.spelling import readings
 from kmeans_tui.data.workbook import write_workbook
 from kmeans_tui.data.writing import atomic_file, export_format
@@ -77,8 +79,16 @@ def _formulas(column: pl.Series) -> pl.Series:
 
 
 def _write_parquet(labelled: Labelled, file: BinaryIO) -> None:
+    # Every cell is held at once: as text, as a number and packed.
+    require_memory(labelled.table.rows * len(labelled.headings) * 2 * MEMORY_PER_CELL)
     frame = pl.concat(labelled.batches())
-    pl.DataFrame(list(map(_typed_if_exact, frame))).write_parquet(file)
+    # By way of memory, since Polars would report a full disk as a fault of its own.
+    packed = io.BytesIO()
+    try:
+        pl.DataFrame(list(map(_typed_if_exact, frame))).write_parquet(packed)
+    except pl.exceptions.PolarsError as error:
+        raise ValueError(f"Parquet cannot hold this table, so write .csv: {error}") from None
+    file.write(packed.getbuffer())
 
 
 def _typed_if_exact(column: pl.Series) -> pl.Series:

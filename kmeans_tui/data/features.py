@@ -14,17 +14,19 @@ FEWEST_ROWS_FOR_CODES = 50
 CODES = "a category code"
 COUNTER = "a row counter"
 _ID_NAME = re.compile(
-    r"(.* )?(id|ids|uid|uuid|guid|key)( .*)?|.* (no|nr|num|number|code|#)|no|nr|#|idx|index|row"
-    r"|unnamed( \d+)?|number|zip|zipcode|postcode|phone|编号|序号"
-    r"|(customer|cust|user|client|order|item|product|host|row|record|sample|patient|account"
-    r"|member|store|movie|passenger|employee|student|session|transaction|invoice|case)(id|no)"
+    r"(.* )?(id|uid|uuid|guid|key|sku|ssn|ean|upc|isbn)( \d+)?|.* (no|nr|num|number|code|#)"
+    r"|id [^ ]+|id (of|de|del) .*|no|nr|#|idx|row|(index|unnamed)( level)?( \d+)?|number"
+    r"|zip|zipcode|postcode|phone|编号|序号"
+    r"|(customer|cust|user|client|order|item|product|host|row|record|sample|patient|account|acct"
+    r"|member|store|movie|passenger|employee|emp|student|session|transaction|invoice|case|listing"
+    r"|subject|person|device|ticket|policy|loan|serial|object|site|dept)(id|no|nr|num|number|key)"
 )
 _LABEL_NAME = re.compile(
     r"((true|class|cluster) )?(labels?|class|target|cluster|category|species|segment)( \d+)?"
 )
 _OUR_NAME = re.compile(r"(distance to center|cluster name)( \d+)?")
 _DATE_NAME = re.compile(
-    r"(.* )?(date|time|timestamp|datetime|epoch|ts|at|created|updated|day)( .*)?"
+    r"(?!.*\bper\b)(.* )?(date|time|timestamp|datetime|epoch|ts|at|created|updated|day)( .*)?"
 )
 
 
@@ -117,7 +119,7 @@ def _reason(column: Column, rows: int, is_row_names: bool) -> str | None:
 
 def _words(name: str) -> str:
     """ "CustomerID" as "customer id"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?=#)", " ", name)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=ID)(?=[A-Z][a-z])|(?=#)", " ", name)
     return " ".join(re.findall(r"[^\W_]+|#", spaced)).lower()
 
 

@@ -1,78 +1,98 @@
 """One reader for each format. Content tells them apart: names mislead, and pipes have none."""
 
 import io
+import json
 import re
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from kmeans_tui.data.columns import Grid, build_table
-from kmeans_tui.data.delimited import read_delimited, to_utf8
-from kmeans_tui.data.layout import HEAD_ROWS, find_layout
-from kmeans_tui.data.limits import MEMORY_PER_BYTE, require_memory, require_room_for
+from kmeans_tui.data.columns import Grid, build_table, slices, unreadable
+from kmeans_tui.data.delimited import read_delimited
+from kmeans_tui.data.encoding import to_utf8
+from kmeans_tui.data.limits import require_room_for
+from kmeans_tui.data.sheets import read_workbook
 from kmeans_tui.data.table import Table
 from kmeans_tui.settings import Reading
-from kmeans_tui.text import listing, nearest_hint
 
-CELLS_PER_BATCH = 1_000_000
-_JSON = re.compile(rb'\s*(\[\s*)?\{\s*"')
+_JSON = re.compile(rb'\s*(?:(?:```|//|#)[^\n]*+\n\s*+)*+(\[\s*)?\{\s*"')
 _NOT_FINITE = re.compile(rb'("(?:[^"\\]++|\\.)*+")|NaN|-?Infinity')
 
 
-def read_table(title: str, content: bytes, reading: Reading) -> Table:
+def read_table(
+    title: str, content: bytes, reading: Reading, marks_before: Mapping[str, str]
+) -> Table:
     try:
-        return build_table(title, _grid(title, content, reading), reading.decimal)
+        return build_table(title, _grid(title, content, reading), reading.decimal, marks_before)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise _unreadable(title, "a table", error) from None
-
-
-def _unreadable(title: str, what: str, error: BaseException) -> ValueError:
-    cause = str(error).partition("\n")[0][:200].rstrip(".")
-    return ValueError(f"{title} cannot be read as {what}: {cause}.")
+        raise unreadable(title, "a table", error) from None
 
 
 def _grid(title: str, content: bytes, reading: Reading) -> Grid:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _workbook(title, content, reading)
+        return read_workbook(title, content, reading)
+    if reading.sheet:
+        raise ValueError(f"{title} is not a workbook, so it has no sheets: leave out --sheet.")
     if (content.startswith(b"PAR1") and not content[:64].isascii()) or content.endswith(b"\0PAR1"):
         lazy = pl.scan_parquet(io.BytesIO(content))
         require_room_for(lazy.select(pl.len()).collect().item(), len(lazy.collect_schema()))
         return _typed(lazy.collect())
     if content.startswith(b"\x93NUMPY"):
         return _typed(_array(title, content))
+    if content.endswith(b"\n\x1a"):  # The end-of-file mark of DOS.
+        content = content[:-1]
     text, notes = to_utf8(title, content, reading.encoding)
     if json_start := _JSON.match(text):
         return _typed(_records(title, text, is_array=bool(json_start[1])))
     return read_delimited(title, text, reading, notes)
 
 
-def _slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    return frame.iter_slices(max(1000, CELLS_PER_BATCH // max(1, frame.width)))
-
-
 def _typed(frame: pl.DataFrame) -> Grid:
     """A format that stores records: every row is data."""
-    return Grid(frame.columns, lambda: _slices(frame), frame.height, is_tidy=True)
+    return Grid(frame.columns, lambda: slices(frame), frame.height, is_tidy=True)
 
 
 def _records(title: str, text: bytes, is_array: bool) -> pl.DataFrame:
     # Python's own json module writes these, though JSON has no such words.
     if b"NaN" in text or b"Infinity" in text:
         text = _NOT_FINITE.sub(lambda found: found[1] or b"null", text)
+    text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     read = pl.read_json if is_array else pl.read_ndjson
-    try:
-        return read(io.BytesIO(text.replace(b"\r", b"\n")), infer_schema_length=None)
-    except pl.exceptions.PolarsError as error:
-        raise _unreadable(title, "JSON, with an object for each row", error) from None
+    with suppress(pl.exceptions.PolarsError):
+        return read(io.BytesIO(text), infer_schema_length=None)
+    # Polars gives up on a column of mixed types, where one bad cell must only be missing.
+    rows = _json_rows(title, text, is_array)
+    names = dict.fromkeys(name for row in rows for name in row)
+    return pl.DataFrame(
+        [pl.Series(name, [_as_cell(row.get(name)) for row in rows], pl.String) for name in names]
+    )
+
+
+def _json_rows(title: str, text: bytes, is_array: bool) -> list[dict[str, Any]]:
+    rows: list[Any] = []
+    for line, part in enumerate([text] if is_array else text.split(b"\n")):
+        try:
+            rows += json.loads(part) if is_array else [json.loads(part)] if part.strip() else []
+        except (ValueError, RecursionError) as error:
+            line += getattr(error, "lineno", 1)
+            raise ValueError(f"Line {line:,} of {title} is not valid JSON.") from None
+    if not all(isinstance(row, dict) for row in rows):
+        raise ValueError(f"{title} must hold a JSON object for each row.")
+    return rows
+
+
+def _as_cell(value: object) -> str | None:
+    return value if value is None or isinstance(value, str) else json.dumps(value)
 
 
 def _array(title: str, content: bytes) -> pl.DataFrame:
     try:
         array = np.load(io.BytesIO(content), allow_pickle=False)
     except Exception as error:  # A damaged header fails in many ways.
-        raise _unreadable(title, "an array of numbers", error) from None
+        raise unreadable(title, "an array of numbers", error) from None
     if array.ndim == 1 and array.dtype.names:
         columns = {name: array[name] for name in array.dtype.names}
     elif array.ndim in (1, 2) and array.size:
@@ -85,58 +105,4 @@ def _array(title: str, content: bytes) -> pl.DataFrame:
         raise ValueError(f"{title} holds values of type {array.dtype}, not real numbers.")
     return pl.DataFrame(
         {name: each.astype(each.dtype.newbyteorder("=")) for name, each in columns.items()}
-    )
-
-
-def _workbook(title: str, content: bytes, reading: Reading) -> Grid:
-    import fastexcel
-
-    try:
-        if content.startswith(b"PK"):
-            unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
-            require_memory(unpacked * MEMORY_PER_BYTE)
-        book = fastexcel.read_excel(content)
-        names = _sheets_to_try(title, book.sheet_names, reading.sheet)
-        candidates = []
-        for name in names:
-            cells = _cells(
-                book.load_sheet(name, header_row=None, dtypes="string").to_polars(),
-                book.load_sheet(name, header_row=None, dtypes="float").to_polars(),
-            )
-            require_room_for(*cells.shape)
-            head = [[cell or "" for cell in row] for row in cells.head(HEAD_ROWS).iter_rows()]
-            layout = find_layout(head, reading.header)
-            candidates.append((layout.numeric_share, name, cells, layout))
-            if layout.numeric_share >= 0.5 and cells.height - layout.first_row >= 10:
-                break
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, NotImplementedError) as error:
-        raise _unreadable(title, "a workbook", error) from None
-    if not candidates:
-        raise ValueError(f"{title} has no sheets.")
-    # A cover sheet may hold a few numbers too, so short of a clear table the fullest one wins.
-    _, name, cells, layout = max(candidates, key=lambda each: each[0] * min(each[2].height, 10))
-    notes = list(layout.notes)
-    if len(book.sheet_names) > 1 and not reading.sheet:
-        notes.append(f"Read sheet {name} of {listing(book.sheet_names)}; --sheet picks another.")
-    body = cells.slice(layout.first_row)
-    return Grid(layout.headings, lambda: _slices(body), body.height, tuple(notes))
-
-
-def _sheets_to_try(title: str, names: list[str], wanted: str | None) -> list[str]:
-    if wanted is None:
-        return names
-    if found := [name for name in names if name.casefold() == wanted.casefold()]:
-        return found
-    hint = nearest_hint(wanted, names) or f" It has {listing(names)}."
-    raise ValueError(f"{title} has no sheet named {wanted}.{hint}")
-
-
-def _cells(texts: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
-    """A sheet as text. Its text is rounded to nine places, so full numbers are put back."""
-    return pl.select(
-        pl.when(text.cast(pl.Float64, strict=False) != number)
-        .then(number.cast(pl.String))
-        .otherwise(text.cast(pl.String))
-        .alias(text.name)
-        for text, number in zip(texts, numbers, strict=True)
     )

@@ -12,11 +12,15 @@ HEAD_ROWS = 80
 COLUMNS_JUDGED = 60
 _UNIT = re.compile(
     r"[(\[].*[)\]]|in \w+|.*[%°$€£µ²³].*|\w{1,4}/\w{1,4}\d?|[kcmn]?[gml]|m?s|h|min|ft|in|lbs?|oz"
-    r"|years?|yrs?|days?|usd|eur|gbp|pp[mb]|[kh]?pa|k?wh?|k?hz|deg ?[cf]?|units?|count|pcs|-",
+    r"|years?|yrs?|days?|usd|eur|gbp|pp[mb]|[kh]?pa|k?wh?|k?hz|deg ?[cf]?"
+    r"|[mk]?v|ma|rpm|db|units?|count|pcs|-",
     re.IGNORECASE,
 )
-
-_DETAIL = re.compile(r":|export|generat|creat|report|source|title|author", re.IGNORECASE)
+_WHOLE = re.compile("[0-9]{1,18}")
+_DETAIL = re.compile(
+    r":|export|generat|creat|report|source|title|author|^(year|date|rows|version|period)$",
+    re.IGNORECASE,
+)
 
 Row = list[str]
 
@@ -26,8 +30,8 @@ class Layout:
     headings: list[str]
     """One for each column; blank where the file has none."""
     first_row: int
-    numeric_share: float
-    """Of the rows that were seen, the share that are data with numbers in it."""
+    numbers: int
+    """How many were seen in its first rows and columns."""
     notes: tuple[str, ...] = ()
 
 
@@ -35,29 +39,32 @@ def find_layout(head: list[Row], header: str | None, separator: str = ",") -> La
     """`header` is "yes", "no" or None, to judge by the rows."""
     rows = {i: row for i, row in enumerate(head) if _filled(row) and not _is_comment(row)}
     if not rows:
-        return Layout([""] * len(head[0]) if head else [], len(head), 0.0)
+        return Layout([""] * len(head[0]) if head else [], len(head), 0)
     body = list(rows.values())[len(rows) // 2 :]
     width = Counter(len(row) for row in reversed(body)).most_common(1)[0][0]
     numeric = _numeric_columns(body, width)
-    first = next((i for i, row in rows.items() if _is_data(row, numeric, body)), None)
+    first = _first_data_row(rows, numeric, body)
     if first is None:
         widest = max(rows, key=lambda i: _filled(rows[i]))
-        return Layout(_padded(rows[widest], width), widest + 1, 0.0)
+        return Layout(_padded(rows[widest], width), widest + 1, 0)
 
     above = [i for i in rows if i < first and _could_head(rows[i], body, numeric)]
     later = [row for i, row in rows.items() if i > first]
-    is_header = _is_numeric_header(rows[first], later, numeric)
+    notes = []
     if header == "no":
         first, above = (above[-1] if above else first), []
-    elif not above and (is_header or header == "yes"):
+    elif not above and (header or _is_numeric_header(rows[first], later, numeric)):
         first, above = first + 1, [first]
-    share = sum(i >= first for i in rows) / len(rows)
+        notes += ["Took the first row for a header; --header no makes it data."] * (not header)
+    numbers = sum(_tally(_at(row, numeric[:4]))[0] for i, row in rows.items() if i >= first)
     if not above:
+        while _is_row_with_gaps(rows.get(first - 1, []), numeric, width):
+            first -= 1
         headings = [] if header else _commented_header(head[:first], width, separator)
-        return Layout(_padded(headings, width), first, share, _skipped(rows, first))
+        return Layout(_padded(headings, width), first, numbers, _skipped(rows, first))
 
-    at, first, notes = above[-1], above[-1] + 1, []
-    if at - 1 in above and _outranks(rows[at - 1], rows[at]):
+    at, first = above[-1], above[-1] + 1
+    if at - 1 in above and _outranks(rows[at - 1], rows[at], numeric, body):
         if _is_units_row(rows[at], numeric):
             notes.append("Skipped a row of units under the header.")
         else:
@@ -66,10 +73,36 @@ def find_layout(head: list[Row], header: str | None, separator: str = ",") -> La
     elif all(cell.strip() in ("", "-") for cell in rows.get(first, ["no"])):
         # Units for columns that have none.
         first += 1
-    headings = rows[at]
-    if len(headings) == width - 1 and all(row[-1].strip() for row in body if len(row) == width):
-        headings = ["", *headings]
-    return Layout(_padded(headings, width), first, share, (*_skipped(rows, at), *notes))
+    headings = [""] * _lacks_first_heading(rows[at], body, numeric) + rows[at]
+    return Layout(_padded(headings, width), first, numbers, (*_skipped(rows, at), *notes))
+
+
+def _first_data_row(rows: dict[int, Row], numeric: list[int], body: list[Row]) -> int | None:
+    data = [i for i, row in rows.items() if _is_data(row, numeric, body)]
+    # "Year,2024" or a lone "2024" looks like data, but stands above a row of words.
+    for i in rows:
+        if i in data and not (_DETAIL.search(rows[i][0]) or _filled(rows[i]) == 1 < len(numeric)):
+            heads = [at for at in rows if at < i and _could_head(rows[at], body, numeric)]
+            return next(at for at in data if at > min(heads, default=-1))
+    return next(iter(data), None)
+
+
+def _is_row_with_gaps(row: Row, numeric: list[int], width: int) -> bool:
+    numbers, words = _tally(_at(row, numeric))
+    return len(row) == width and numbers > words and not _DETAIL.search(row[0])
+
+
+def _lacks_first_heading(headings: Row, body: list[Row], numeric: list[int]) -> bool:
+    """Whether the header has no cell over the row names, which is how R writes one."""
+    reach = [_reach(row) for row in body]
+    is_short = _reach(headings) == max(reach) - 1 and len(headings) < max(map(len, body))
+    has_names = 0 not in numeric and max(reach) - 1 in numeric
+    return is_short and (has_names or 2 * reach.count(max(reach)) > len(body))
+
+
+def _reach(row: Row) -> int:
+    """The length of a row, without blanks at its end."""
+    return max((i for i, cell in enumerate(row, 1) if cell.strip()), default=0)
 
 
 def _skipped(rows: dict[int, Row], start: int) -> tuple[str, ...]:
@@ -120,39 +153,71 @@ def _is_data(row: Row, numeric: list[int], body: list[Row]) -> bool:
 
 def _could_head(row: Row, body: list[Row], numeric: list[int]) -> bool:
     _, words = _tally(_at(row, numeric))
-    return words > 0 and _filled(row) >= min(_filled(body[0]), len(numeric) + 1) * 0.6
+    wanted = 0.6 * min(_filled(body[0]), len(numeric) + 1)
+    return words > 0 and (words == len(numeric) > (0 in numeric) or _filled(row) >= wanted)
 
 
-def _outranks(upper: Row, lower: Row) -> bool:
+def _outranks(upper: Row, lower: Row, numeric: list[int], body: list[Row]) -> bool:
     """Whether the upper of two rows of words is the header, and not group names or a title."""
-    upper_names, lower_names = ({cell.strip() for cell in row} - {""} for row in (upper, lower))
-    is_detail = len(upper_names) <= 2 and _DETAIL.search(upper[0])
-    return len(upper_names) >= len(lower_names) and not is_detail
+    # In a title such as "Acme, Inc." a space follows the separator, as in no other row.
+    is_prose = upper[-1].startswith(" ") and not any(row[-1].startswith(" ") for row in body)
+    is_detail = _filled(upper) <= 2 and _DETAIL.search(upper[0]) and upper[0].lower() != "year"
+    if _has_units(lower, numeric) and _filled(_at(upper, numeric)) == len(numeric):
+        return True
+    above, below = ({cell.strip() for cell in _at(row, numeric)} - {""} for row in (upper, lower))
+    return len(above) >= len(below) and not is_detail and not is_prose
+
+
+def _has_units(row: Row, numeric: list[int]) -> bool:
+    """Whether most of its words are ones that we know as units."""
+    cells = [cell.strip() for cell in _at(row, numeric) if not is_missing(cell)]
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def _is_units_row(row: Row, numeric: list[int]) -> bool:
-    """Or is it the first row of data, with a bad cell?"""
-    cells = [cell.strip() for cell in _at(row, numeric) if cell.strip()]
-    return len(cells) > 1 or any(map(_UNIT.fullmatch, cells))
+    """Or is it the first row of data, with bad cells? That has a name, or values such as <0.1."""
+    cells = [cell.strip() for cell in _at(row, numeric) if not is_missing(cell)]
+    if any(cell.startswith(tuple("<>≤≥")) for cell in cells):
+        return False
+    others = [cell.strip() for i, cell in enumerate(row[: max(numeric)]) if i not in numeric]
+    is_named = any(cell and not _UNIT.fullmatch(cell) for cell in others)
+    return any(map(_UNIT.fullmatch, cells)) or (len(cells) > 1 and not is_named)
 
 
 def _is_numeric_header(row: Row, later: list[Row], numeric: list[int]) -> bool:
-    """Headings such as years, or the 0, 1, 2 that a data frame writes."""
-    cells = [cell.strip() for cell in _at(row, numeric)]
-    numbers = [cell for cell in cells if is_number(cell)]
-    if not later or not all(cell.isascii() and cell.isdecimal() for cell in numbers):
-        return False
-    values = [float(cell) for cell in numbers]
+    """Headings such as years, wavelengths, or the 0, 1, 2 that a data frame writes."""
+    cells, values = _at(row, numeric), _whole_numbers(row, numeric)
     steps = {b - a for a, b in pairwise(values)}
-    if _tally(cells)[1] and min(steps, default=1) > 0:
-        return True
-    if len(steps) != 1:
+    if not later or not values or not (min(steps, default=1) > 0 or max(steps) < 0):
         return False
-    if 1800 <= min(values) <= max(values) <= 2200 and 0 not in steps:
-        below = [cell.strip() for each in later[:5] for cell in _at(each, numeric)]
-        return not all(re.fullmatch(r"(1[89]|2[01])\d\d", cell) for cell in below)
-    has_fractions = all(any("." in cell for cell in each) for each in later[:10])
-    return steps == {1} and values[0] == 0 and (not row[0].strip() or has_fractions)
+    if _tally(cells)[1]:
+        return min(steps, default=1) > 0
+    below = [cell.strip() for each in later[:20] for cell in _at(each, numeric) if is_number(cell)]
+    wholes = [int(cell) for cell in below if _WHOLE.fullmatch(cell)]
+    has_fractions = 2 * len(wholes) < len(below)
+    stands_apart = has_fractions or not any(min(values) <= each <= max(values) for each in wholes)
+    has_names = 0 not in numeric and len(row) > 1
+    if 1800 <= min(values) <= max(values) <= 2200:
+        if 2 * sum(1000 <= each <= 3000 for each in wholes) > len(below) and not stands_apart:
+            return False
+        is_lone = len(values) == 1
+        return not is_lone or (has_names and not any(1500 <= each <= 2500 for each in wholes))
+    if len(steps) != 1 or min(steps) < 0 or any(_is_even(each, numeric) for each in later[:3]):
+        return False
+    if values[:2] == [0, 1] and (has_fractions or not row[0].strip()):
+        return True
+    return len(values) > 4 or (len(values) > 2 and stands_apart and (has_names or has_fractions))
+
+
+def _whole_numbers(row: Row, numeric: list[int]) -> list[int]:
+    """The numbers of a row, or none unless they are all plain whole ones."""
+    cells = [cell.strip() for cell in _at(row, numeric) if is_number(cell)]
+    return list(map(int, cells)) if all(map(_WHOLE.fullmatch, cells)) else []
+
+
+def _is_even(row: Row, numeric: list[int]) -> bool:
+    values = _whole_numbers(row, numeric)
+    return len(values) > 2 and len({b - a for a, b in pairwise(values)}) == 1
 
 
 def _commented_header(above: list[Row], width: int, separator: str) -> Row:

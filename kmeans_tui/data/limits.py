@@ -1,5 +1,7 @@
 """Refusing at once what would not fit."""
 
+import ctypes
+import os
 import resource
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +11,24 @@ MOST_COLUMNS = 10_000
 MEMORY_PER_BYTE = 4
 MEMORY_PER_CELL = 24
 ALWAYS_FITS = 32 << 20
+LEAST_ADDRESS_SPACE = 800_000_000
+M_ARENA_MAX = -8
+
+
+def fit_under_address_limit() -> None:
+    """Under `ulimit -v`, Polars hangs or aborts if it cannot start its threads. Call this first."""
+    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if cap == resource.RLIM_INFINITY:
+        return
+    if cap < LEAST_ADDRESS_SPACE:
+        raise ValueError(
+            f"There is not enough memory: ulimit -v allows {cap / 1e6:,.0f} MB, and "
+            f"{LEAST_ADDRESS_SPACE / 1e6:,.0f} MB is the least that works."
+        )
+    os.environ.setdefault("POLARS_MAX_THREADS", "2")
+    # glibc would set aside 64 MB of addresses for each thread.
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def available_memory() -> int:
@@ -17,7 +37,8 @@ def available_memory() -> int:
 
     used = psutil.Process().memory_info()
     room = [psutil.virtual_memory().available]
-    for limit, taken in (resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, used.rss):
+    addresses = max(used.vms, LEAST_ADDRESS_SPACE - 2 * ALWAYS_FITS)  # Polars may be yet to load.
+    for limit, taken in (resource.RLIMIT_AS, addresses), (resource.RLIMIT_DATA, used.rss):
         cap, _ = resource.getrlimit(limit)
         if cap != resource.RLIM_INFINITY:
             room.append(cap - taken)

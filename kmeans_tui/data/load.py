@@ -5,7 +5,9 @@ import io
 import os
 import sys
 import zlib
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,16 +23,18 @@ PIECE = 32 << 20
 
 def load_table(data: str, reading: Reading, stdin: BinaryIO | None = None) -> Table:
     """Raises ValueError, with a sentence for the user, if `data` cannot be used."""
+    return table_reader(data, stdin)(reading, {})
+
+
+def table_reader(
+    data: str, stdin: BinaryIO | None = None
+) -> Callable[[Reading, Mapping[str, str]], Table]:
+    """Fetches `data` once. The result reads it, given options and columns' known decimal marks."""
     if data == "-":
-        return _parse("standard input", _read_all(stdin or sys.stdin.buffer), reading)
+        return partial(_parse, "standard input", _read_all(stdin or sys.stdin.buffer))
     path = Path(os.path.expanduser(data))
     if data in CATALOGUE and not path.is_file():
-        entry = CATALOGUE[data]
-        if entry.generate:
-            table = generated_table(data)
-        else:
-            table = _parse(data, bundled_file(data).read_bytes(), Reading(separator=","))
-        return replace(table, default_scale=entry.scale, default_k=entry.k, lesson=entry.lesson)
+        return lambda *_: _bundled(data)
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size
@@ -42,7 +46,16 @@ def load_table(data: str, reading: Reading, stdin: BinaryIO | None = None) -> Ta
         raise ValueError(f"There is no file or bundled dataset named {data}.{hint}") from None
     except OSError as error:
         raise ValueError(f"Cannot read {data}: {error.strerror}.") from None
-    return _parse(path.name, content, reading)
+    return partial(_parse, path.name, content)
+
+
+def _bundled(name: str) -> Table:
+    entry = CATALOGUE[name]
+    if entry.generate:
+        table = generated_table(name)
+    else:
+        table = _parse(name, bundled_file(name).read_bytes(), Reading(separator=","), {})
+    return replace(table, default_scale=entry.scale, default_k=entry.k, lesson=entry.lesson)
 
 
 def _read_all(stream: BinaryIO | gzip.GzipFile, packed: io.BytesIO | None = None) -> bytes:
@@ -57,7 +70,7 @@ def _read_all(stream: BinaryIO | gzip.GzipFile, packed: io.BytesIO | None = None
     return content.getvalue()
 
 
-def _parse(title: str, content: bytes, reading: Reading) -> Table:
+def _parse(title: str, content: bytes, reading: Reading, marks: Mapping[str, str]) -> Table:
     if content.startswith(b"\x1f\x8b"):
         packed = io.BytesIO(content)
         try:
@@ -69,4 +82,4 @@ def _parse(title: str, content: bytes, reading: Reading) -> Table:
     # Polars takes long to import, and generated data does without it.
     from kmeans_tui.data.formats import read_table
 
-    return read_table(title, content, reading)
+    return read_table(title, content, reading, marks)

@@ -1,7 +1,7 @@
 """Saved models: what is needed to label new rows, as versioned JSON."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,11 @@ from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.points import Points
 from kmeans_tui.data.clustering import Clustering
 from kmeans_tui.data.dataset import complete_rows
+from kmeans_tui.data.load import table_reader
 from kmeans_tui.data.scaling import Scaler
-from kmeans_tui.data.table import Table
+from kmeans_tui.data.table import Column, Table
 from kmeans_tui.data.writing import atomic_file
-from kmeans_tui.settings import SCALES
+from kmeans_tui.settings import SCALES, Reading, parse
 
 FORMAT = "kmeans-tui-model"
 VERSION = 1
@@ -37,8 +38,24 @@ class Model:
     fill: Floats | None
     scaled_centers: Floats
     names: tuple[str, ...]
+    reading: Reading
+    """The options that the fitted file was read with, but for the decimal mark."""
+    decimal_marks: dict[str, str]
 
-    def predict(self, table: Table) -> Prediction:
+    def read(self, data: str, told: Reading) -> Table:
+        """`data` as it stands or, if the features are not found so, as the fitted file was read."""
+        as_before = replace(self.reading, **{k: v for k, v in asdict(told).items() if v})
+        read, errors = table_reader(data), []
+        for reading in dict.fromkeys([replace(told, sheet=as_before.sheet), told, as_before]):
+            try:
+                table = read(reading, self.decimal_marks)
+                self._features_in(table)
+                return table
+            except ValueError as error:
+                errors += [error] * (reading == told)
+        raise errors[0]
+
+    def _features_in(self, table: Table) -> list[Column]:
         try:
             features = [table.column(name) for name in self.features]
         except ValueError as error:
@@ -46,7 +63,10 @@ class Model:
         for column in features:
             if column.numbers is None and column.unreadable > 1:
                 raise ValueError(f"The model needs numbers in {column.name}, not {column.kind}.")
-        columns, used, notes = complete_rows(table, features, self.fill)
+        return features
+
+    def predict(self, table: Table) -> Prediction:
+        columns, used, notes = complete_rows(table, self._features_in(table), self.fill)
         if not used.any():
             return Prediction(used, np.empty(0, np.int32), np.empty(0), notes)
         # With the centers among the points, the core's coordinates suit both.
@@ -58,7 +78,8 @@ class Model:
 
 def save_model(path: Path, clustering: Clustering, force: bool) -> None:
     dataset, settings, result = clustering.dataset, clustering.settings, clustering.result
-    scaler = dataset.scaler
+    scaler, reading = dataset.scaler, replace(clustering.reading, decimal=None)
+    columns = map(clustering.table.column, dataset.features)
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -73,6 +94,8 @@ def save_model(path: Path, clustering: Clustering, force: bool) -> None:
         "centers": scaler.backward(result.centers).tolist(),
         "scaled_centers": result.centers.tolist(),
         "names": list(clustering.names) or [""] * result.k,
+        "reading": {name: text for name, text in asdict(reading).items() if text},
+        "decimal_marks": {each.name: each.decimal_mark for each in columns if each.decimal_mark},
         "settings": {
             "k": result.k,
             "init": settings.init,
@@ -103,7 +126,7 @@ def load_model(path: Path) -> Model:
         )
     try:
         return _model(document)
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
+    except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else "its parts do not fit"
         raise ValueError(f"The model {path} is damaged: {cause}.") from None
 
@@ -125,4 +148,6 @@ def _model(document: dict[str, Any]) -> Model:
         raise ValueError
     centers = numbers(document["scaled_centers"], len(names), d)
     fill_values = None if fill is None else numbers(fill, d)
-    return Model(tuple(features), scaler, fill_values, centers, tuple(names))
+    reading = Reading(**{name: parse(name, text) for name, text in document["reading"].items()})
+    marks = {name: parse("decimal", text) for name, text in document["decimal_marks"].items()}
+    return Model(tuple(features), scaler, fill_values, centers, tuple(names), reading, marks)

@@ -10,7 +10,10 @@ MISSING = (
     *("?", "-", "--", ".", "..", "—", "–", "inf", "+inf", "-inf", "infinity", "-infinity"),
     *("+infinity", "∞", "-∞", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 )
-_SIGNS = r"[$€£¥₹₩₽₺₪฿¢%]|R\$|US\$|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł)"
+_SIGNS = (
+    r"(?:R|US|CA?|AU?|NZ|HK|S|MX|NT)\$|[$€£¥₹₩₽₺₪฿₫₱₴₦¢%元円원]|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR"
+    r"|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|AED|Rs\.?|Rp|kr\.?|zł|Kč|Ft)"
+)
 _DECORATION = rf"^\s*(?:{_SIGNS})\s*|\s*(?:{_SIGNS})\s*$"
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _THOUSANDS = {
@@ -21,6 +24,7 @@ NUMBER = {
     "point": rf"^[-+]?(?:(?:\d+|{_THOUSANDS['point']})(?:\.\d*)?|\.\d+){_EXPONENT}$",
     "comma": rf"^[-+]?(?:(?:\d+|{_THOUSANDS['comma']})(?:,\d+)?|,\d+){_EXPONENT}$",
 }
+MAYBE_NUMBER = r"^\s*\D{0,6}\s*\d[^a-df-zA-DF-Z:/]*\D{0,4}\s*$|^\s*\S{0,3}\s*-\s*\S?\s*$"
 DATE = (
     r"^(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}-\d\d$"
     r"|\d{1,2}[- ][A-Za-z]{3,9}[- ]\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2}, \d{4})"
@@ -28,7 +32,9 @@ DATE = (
 # Each rule is (pattern, replacement), in a form that Python and Polars both take.
 _TO_BARE = (
     ("[−–]", "-"),
-    (r"^\((.+)\)$", r"-\g<1>"),
+    # A spreadsheet's accounting format writes zero as "$ -" and a loss as "$(300)".
+    (rf"^(?:{_SIGNS})\s*-$|^-\s*(?:{_SIGNS})$", "0"),
+    (rf"^(?:{_SIGNS})?\s*\((.+)\)\s*(?:{_SIGNS})?$", r"-\g<1>"),
     (r"^([^-]+)-$", r"-\g<1>"),
     (rf"^([-+])\s*(?:{_SIGNS})\s*", r"\g<1>"),
     (_DECORATION, ""),

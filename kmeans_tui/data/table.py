@@ -27,6 +27,8 @@ class Column:
     """Cells that are neither numbers nor marked as missing."""
     example: str = ""
     """One of them."""
+    decimal_mark: str | None = None
+    """Point or comma, if the file or the user has shown which."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Writing xlsx, with text as text and numbers as numbers."""
 
+import io
 from typing import BinaryIO
 
 import polars as pl
@@ -18,7 +19,9 @@ def write_workbook(labelled: Labelled, file: BinaryIO) -> None:
     is_numeric = [column.kind == "numbers" for column in labelled.table.columns] + [False] * 3
     with scratch_folder() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        book = xlsxwriter.Workbook(file, options | {"nan_inf_to_errors": True})
+        # By way of memory, since a zip file that meets a full disk fails again as it is freed.
+        packed = io.BytesIO()
+        book = xlsxwriter.Workbook(packed, options)
         sheet = book.add_worksheet("labelled")
         sheet.freeze_panes(1, 0)
         places = {n: book.add_format({"num_format": "0." + "0" * n}) for n in range(1, 21)}
@@ -44,7 +47,7 @@ def write_workbook(labelled: Labelled, file: BinaryIO) -> None:
         for batch in labelled.batches():
             columns = [_for_sheet(column) for column in batch]
             numbers = [
-                cells.cast(pl.String).str.contains(_PLAIN_NUMBER) & numeric
+                _are_plain_numbers(cells.cast(pl.String)) & numeric
                 for cells, numeric in zip(columns, is_numeric, strict=False)
             ]
             for cells, flags in zip(
@@ -59,9 +62,18 @@ def write_workbook(labelled: Labelled, file: BinaryIO) -> None:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
+    file.write(packed.getbuffer())
 
 
 def _for_sheet(column: pl.Series) -> pl.Series:
-    """A sheet keeps 15 digits, so longer whole numbers go in as text."""
+    """A sheet keeps 15 digits and no infinity, so other numbers are judged as text."""
     too_long = column.dtype.is_integer() and (column.cast(pl.Float64).abs() >= 1e15).any()
-    return column.cast(pl.String) if too_long else flat(column)
+    is_double = column.dtype == pl.Float64 and column.is_finite().all()
+    fits = is_double or (column.dtype.is_integer() and not too_long)
+    return column if fits else flat(column).cast(pl.String)
+
+
+def _are_plain_numbers(cells: pl.Series) -> pl.Series:
+    """Those that a sheet's number holds without loss. Seventeen digits spell any double."""
+    digits = cells.str.replace_all(r"[eE].*|\D", "").str.strip_chars("0").str.len_bytes()
+    return cells.str.contains(_PLAIN_NUMBER) & (digits <= 17)

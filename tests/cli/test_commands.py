@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -139,6 +140,24 @@ def test_pipes_in_and_a_closed_pipe_out():
     process.stdout.close()
     assert b"Error" not in process.stderr.read()
     assert process.wait() == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "said"),
+    [
+        ("{} fit iris -k 2 >&-", 0, ""),
+        ("{} fit - <&-", 2, "is empty"),
+        ("ulimit -f 1; {} fit penguins -k 2 -o out.parquet", 1, "Cannot write"),
+        ("ulimit -f 1; {} fit penguins -k 2 -o out.xlsx", 1, "Cannot write"),
+        ("ulimit -v 600000; OMP_NUM_THREADS=2 {} fit iris", 2, "ulimit -v"),
+        ("ulimit -v 900000; OMP_NUM_THREADS=2 {} fit iris -k 2 -o /dev/null", 0, "Wrote"),
+    ],
+)
+def test_closed_streams_and_resource_limits(line, status, said):
+    words = ["bash", "-c", line.format(shlex.join(COMMAND))]
+    ran = subprocess.run(words, capture_output=True, text=True, timeout=120)
+    assert (ran.returncode, said in ran.stderr, "Traceback" in ran.stderr) == (status, True, False)
+    assert os.listdir() == []
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,38 @@ def test_predict_gives_fits_labels_with_columns_in_any_order(cli, options):
     assert float(predicted[1][4]) == pytest.approx(float(fitted[1][4]))
 
 
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("a;b\n1,200;1\n3,400;2\n9;4\n", ["--decimal", "comma"]),
+        ("a;b\n1.200;1\n3.400;2\n9.000;4\n", ["--decimal", "comma"]),
+        ("7,9\n1,2\n30,5\n31,9\n", ["--header", "yes"]),
+        ("a:b\n1:2\n30:5\n31:9\n", ["--separator", ":"]),
+    ],
+)
+def test_predict_reads_a_file_as_fit_did(cli, content, options):
+    fitted = cli("fit", write(content), "-k", 2, "-o", "-", "--save-model", "m.json", *options)
+    assert cli("predict", "m.json", "table.csv").out == fitted.out
+
+
+def test_predict_keeps_the_decimal_mark_that_only_the_fitted_rows_showed(cli):
+    write("a;b\n1.200;1\n3,5;2\n9.000,5;4\n8.000;3\n")
+    fitted = rows_of(cli("fit", "table.csv", "-k", 2, "-o", "-", "--save-model", "m.json").out)
+    assert rows_of(cli("predict", "m.json", write("a;b\n8.000;3\n")).out)[1] == fitted[-1]
+    assert "--decimal" in cli("predict", "m.json", write("a,b\n8.000,3\n"), status=2).err
+
+
+def test_a_sheet_gets_no_number_that_it_would_change(cli):
+    exact = "1234567890.1234567891"
+    frame = pl.DataFrame(
+        {"a": [1.5, 2.5], "b": [float("inf"), 2], "c": [exact, "1"], "d": [0.1, 1]}
+    )
+    frame.cast({"c": pl.Decimal(30, 10), "d": pl.Float32}).write_parquet("in.parquet")
+    cli("fit", "in.parquet", "-k", 1, "--features", "a", "-o", "out.xlsx")
+    rows = list(openpyxl.load_workbook("out.xlsx").active.values)
+    assert [row[:4] for row in rows[1:]] == [(1.5, "inf", exact, 0.1), (2.5, 2, 1, 1)]
+
+
 def test_a_version_1_model_still_opens(cli):
     write("height,weight\n150,50\n190,\n")
     rows = rows_of(cli("predict", ROOT / "tests/data/model-v1.json", "table.csv").out)

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+from datetime import date, time
 
 import numpy as np
 import openpyxl
@@ -58,6 +59,17 @@ SAME_AS_CLEAN = {
     "totals": text() + "Total,7320.0,86\n",
     "bare totals": text() + ",7320.0,86\n",
     "totals and a note": text() + "\nGrand total,7320.0,86\nSource: the park\n",
+    "statistics": text() + "Max,5300.0,35\nMin,7.75,-3\nTotal,7320.0,86\nCount,6,6\n",
+    "rounded totals": text() + "Total,7321,\n",
+    "weighted means": text() + "Overall,1400,12\n",
+    "totals on top": inserted(1, "Total,7320.0,86"),
+    "a remark set apart": text() + "\nChecked twice\n",
+    "end-of-file mark": text() + "\x1a",
+    "decimal commas and spaces": text(" ", lambda value: str(value).replace(".", ",")),
+    "lined up with tabs": text("\t\t").replace("5300.0\t", "5300.0").replace("price\t", "price"),
+    "accounting": text(",", lambda value: f'" ${value:,.2f} "').replace("-3", " $(3.00)"),
+    "other currencies": text(",", lambda value: f"Rs. {value}").replace("14", "14 SEK"),
+    "a year above": "2024\n" + text(),
     "trailing separators": text().replace("\n", ",,\n") + ",,,,\n",
     "told separator": "sep=;\n" + text(";"),
     "commented header": "# " + text(),
@@ -98,6 +110,7 @@ def test_untidy_files_read_as_the_clean_one(form):
         (",price,age", ["column_1", "price", "age"]),
         ("x,x,x_2", ["x", "x_3", "x_2"]),
         ("tree,2019,2020", ["tree", "2019", "2020"]),
+        ("tree,1990,2015", ["tree", "1990", "2015"]),
         ("#,price,age", ["#", "price", "age"]),
         ("x^2,price,age", ["x^2", "price", "age"]),
     ],
@@ -125,9 +138,53 @@ def test_one_bad_cell_is_missing(cell, row):
     assert table.column("price").kind == "numbers"
 
 
-def test_a_bad_first_cell_is_not_a_header():
-    table = table_of("tree,price\nAsh,oops\nElm,2.5\nFir,3.5\n")
-    assert (table.rows, table.column("price").unreadable) == (3, 1)
+PAIRS = "Elm,2.5\nFir,3.5\nOak,7.25\n"
+TRIPLES = "Elm,25,140\nFir,35,90\nOak,72,310\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "rows"),
+    [
+        ("tree,price\nAsh,oops\n" + PAIRS, "tree price", 4),
+        (",age\nZed,unknown\n" + PAIRS, "column_1 age", 4),
+        ("n,a,b\nS1,<0.1,<0.5\n" + TRIPLES, "n a b", 4),
+        ("n,a,b\nZed,unknown,tbd\n" + TRIPLES, "n a b", 4),
+        ("n,a,b\n" + TRIPLES + "Korea (South),,\n", "n a b", 4),
+        ("n,a,b\n" + TRIPLES + "United States of America,,\n", "n a b", 4),
+        ("n,a,b\n" + TRIPLES + "#1 Auto Parts,5,6\n", "n a b", 4),
+        ("n,a,b\n" + TRIPLES + "Max,72,95\n", "n a b", 4),
+        ("Zed,31,\n" + TRIPLES, "column_1 column_2 column_3", 4),
+        ("t,v,v\ns,mV,V\n1,2.5,3\n2,3.5,1\n", "t v v_2", 2),
+        (",a,b\nunit,kg,cm\n" + TRIPLES, "column_1 a b", 3),
+        ("Acme, Inc.\ntree,price\n" + PAIRS, "tree price", 3),
+        ("Year,2024\ntree,price\n" + PAIRS, "tree price", 3),
+        ("country,2019\n" + PAIRS, "country 2019", 3),
+        ("store,1,2,3\nA,40,52,47\nB,31,90,12\n", "store 1 2 3", 2),
+        ("s,400,410,420\nA,0.4,0.5,0.3\nB,0.1,0.9,0.2\n", "s 400 410 420", 2),
+        ("Ann,1,2,3\nBob,3,1,5\nCy,2,2,4\n", "column_1 column_2 column_3 column_4", 3),
+        ("1,2,3,4,5\n6,7,8,9,10\n", "column_1 column_2 column_3 column_4 column_5", 2),
+        ("a,b\n" + TRIPLES + "Yew,5,\n", "column_1 a b", 4),
+        ("a,b,\n" + TRIPLES.replace("\n", ",\n"), "column_1 a b", 3),
+        ("leaf size   leaf age\n1.5         20\n2.5         31\n", "leaf size leaf age", 2),
+        ("Umsatz;Menge\n1,00 €;0\n2,50 €;4\n", "Umsatz Menge", 2),
+    ],
+)
+def test_rows_at_the_edges_are_told_from_headers_and_notes(content, names, rows):
+    table = table_of(content)
+    assert (" ".join(column.name for column in table.columns), table.rows) == (names, rows)
+    assert len(numbers(table)) >= 1
+
+
+def test_one_stray_decimal_comma_does_not_multiply_a_column():
+    rows = ["a,b", "1.234,1.111", "2.345,2.222", '"3,5",3.333', "4.567,4.444"]
+    a, b = numbers(table_of("\n".join(rows)))
+    np.testing.assert_equal([a, b], [[1.234, 2.345, np.nan, 4.567], [1.111, 2.222, 3.333, 4.444]])
+    with pytest.raises(ValueError, match="--decimal"):
+        table_of("a;b\n1.234;1\n2.345;2\n3,5;3\n4.567;4\n")
+
+
+def test_an_accounting_dash_is_zero():
+    assert numbers(table_of('a,b\n" $5.00 ",1\n" $-   ",2\n'))[0] == [5, 0]
 
 
 def test_batches_join_up_whatever_is_late_in_the_file(monkeypatch):
@@ -190,6 +247,42 @@ def workbook():
     return saved(book.save)
 
 
+def sheets(hidden=(), **rows_by_name):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in rows_by_name.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    return saved(book.save)
+
+
+def test_true_numbers_in_a_sheet_have_no_decimal_mark():
+    rows = [["a", "b"], [1.234, "0,5"], [2.345, "1.200"], ["3,5", "2,25"], [4.5, 1.125]]
+    assert numbers(table_of(sheets(data=rows))) == [
+        [1.234, 2.345, 3.5, 4.5],
+        [0.5, 1200, 2.25, 1.125],
+    ]
+
+
+def test_the_first_visible_sheet_with_a_table_is_read():
+    short, long = [["a", "b"], [1, 5], [7, 2], [4, 4]], [["c"], *([i / 2] for i in range(40))]
+    book = sheets(["old"], cover=[["Report", 2024]], old=long, short=short, long=long)
+    assert numbers(table_of(book)) == [[1, 7, 4], [5, 2, 4]]
+
+
+def test_dates_and_times_in_a_sheet_come_as_shown():
+    rows = [["on", "at", "x"], *([date(2024, 1, i), time(8, i), i / 4] for i in (1, 2))]
+    assert next(table_of(sheets(data=rows)).batches()).row(0) == ("2024-01-01", "08:01:00", "0.25")
+
+
+@pytest.mark.parametrize("cell", ['"x"', "true", "[1]", '{"z": 1}', "1e999"])
+def test_one_bad_json_cell_is_missing(cell):
+    table = table_of("".join(f'{{"a": {each}}}\n' for each in (1.5, cell, 2)))
+    np.testing.assert_equal(numbers(table), [[1.5, np.nan, 2]])
+
+
 def test_json_as_python_writes_it():
     table = table_of('{"a": NaN, "t": "NaN"}\r{"a": 2.5, "t": "x"}\r{"a": -Infinity, "t": "y"}')
     assert np.isnan(table.column("a").numbers).tolist() == [True, False, True]
@@ -215,6 +308,8 @@ def test_binary_formats():
         (inserted(3, '"Gum,1,2'), "Line 4 .* never closed"),
         (gzip.compress(text().encode())[:-9], "damaged gzip"),
         (b"PK\x03\x04 broken", "workbook"),
+        (saved(lambda file: np.savez(file, [1])), "zip archive"),
+        ('{"a": 1}\n\n{"a": 2,}\n', "Line 3 .* JSON"),
         (saved(lambda file: np.save(file, np.array([{}]))), "array"),
         (",".join(["1"] * 10_001), "limit is 10,000"),
     ],
