@@ -101,7 +101,7 @@ def test_poor_terminals_get_only_the_colours_they_have(environment, forbidden):
         terminal.send("f" + DOWN)
         terminal.expect("Features")
         while not any(
-            cell.reverse and cell.data == "y"
+            cell.underscore and cell.data == "y"
             for row in terminal.screen.buffer.values()
             for cell in row.values()
         ):
