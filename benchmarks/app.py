@@ -39,9 +39,9 @@ def launch():
         subprocess.run, [sys.executable, "-c", "import pandas, sklearn.cluster"], check=True
     )
     heading("Data", "To the first plotted frame", "Of the time to import pandas and scikit-learn")
-    for words in [], ["million"], [write_csv(1000, 4)], [write_csv(1_000_000, 8)]:
+    for words in [], ["million"], [write_csv(10_000, 4)], [write_csv(1_000_000, 8)]:
         ours, theirs = [], []
-        for _ in range(5):
+        for _ in range(9):
             start = time.perf_counter()
             with opened(*words) as terminal:
                 ours.append(terminal.expect(PLOTTED) - start)

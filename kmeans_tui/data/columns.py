@@ -121,7 +121,7 @@ def build_table(
             keep[rows : rows + batch.height] = filled
             (numbered,) = filled.nonzero()
             for edge, at in (first_rows, numbered[:1]), (last_rows, numbered[-LAST_ROWS:]):
-                edge += zip((rows + at).tolist(), batch[at].rows(), strict=True)
+                edge += zip((rows + at).tolist(), map(batch.row, at.tolist()), strict=True)
         rows += batch.height
     keep = keep[:rows]
 

@@ -2,13 +2,15 @@
 
 # A table of numbers says little about its encoding, so rare ones are kept out of the running.
 ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "gb18030", "cp932"),
 )
 
 
 def to_utf8(title: str, content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     """The content as UTF-8 with no byte-order mark, and a note if its encoding was a guess."""
+    if not encoding and content.isascii() and b"\0" not in content:
+        return content, []
     import chardet
 
     found = (
@@ -21,8 +23,6 @@ def to_utf8(title: str, content: bytes, encoding: str | None) -> tuple[bytes, li
         raise ValueError(
             f"{title} is not a table in a known format; if it is text, give --encoding."
         )
-    if found == "ascii" and not encoding:
-        return content, []
     try:
         text = content.decode(found).removeprefix("\ufeff").encode()
     except (UnicodeError, LookupError):

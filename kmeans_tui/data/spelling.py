@@ -47,6 +47,8 @@ def is_missing(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Under either decimal mark."""
+    if cell.isascii() and cell.replace(".", "", 1).removeprefix("-").isdigit():
+        return True
     bare = unicodedata.normalize("NFKC", cell).strip()
     for pattern, replacement in _TO_BARE:
         bare = re.sub(pattern, replacement, bare)

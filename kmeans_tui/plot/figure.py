@@ -4,13 +4,18 @@ Plotext aborts the whole process on a NaN or on a line far outside its limits. S
 given positions in cells, checked here, and never a user's numbers or text.
 """
 
+import sys
 from collections.abc import Sequence
+from types import ModuleType
 from typing import TypeAlias
 
 import numpy as np
-import plotext
 
 from kmeans_tui.core.arrays import Floats
+
+# Plotext would spend a tenth of our launch on writing its help pages.
+vars(sys.modules.setdefault("plotext._doc.doc", ModuleType("unused"))).setdefault("docs", None)
+import plotext  # noqa: E402
 
 Ticks: TypeAlias = Sequence[tuple[float, str]]
 

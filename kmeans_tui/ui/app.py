@@ -4,8 +4,9 @@ import asyncio
 import os
 import signal
 from collections.abc import Iterable
+from concurrent.futures import Future
 from functools import partial
-from typing import Any, BinaryIO, ClassVar
+from typing import Any, ClassVar
 
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
@@ -14,6 +15,7 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.theme import Theme
 
+from kmeans_tui.data.table import Table
 from kmeans_tui.plot.look import Look
 from kmeans_tui.settings import MARKERS, Reading, Settings
 from kmeans_tui.ui.keymap import COMMANDS
@@ -37,13 +39,13 @@ class KMeansApp(App[None]):
         settings: Settings | None = None,
         compared: tuple[int, ...] = (),
         marker: str | None = None,
-        piped: BinaryIO | None = None,
+        under_way: Future[Table] | None = None,
         driver_class: type[Driver] | None = None,
     ) -> None:
         # Otherwise Textual would turn colours into greys, where none at all are wanted.
         super().__init__(driver_class, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
-        self._first_data = data, reading or Reading(), piped
+        self._first_data = data, reading or Reading(), under_way
         self.state = State(settings or Settings(), compared, self._redraw, self._crash)
         self.workspace: Workspace | None = None
         depths = {"truecolor": 1 << 24, "256": 256}

@@ -3,11 +3,14 @@
 import asyncio
 import gc
 import os
+import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO, NoReturn
 
 from kmeans_tui.core.threads import single_threaded_blas
 from kmeans_tui.data.catalogue import DEMO
+from kmeans_tui.data.load import load_table
 from kmeans_tui.plot.look import terminal_is_utf8
 from kmeans_tui.settings import Reading, Settings
 from kmeans_tui.ui.terminal.lifeline import exit_now, exit_on_hangup
@@ -25,22 +28,27 @@ def launch(
     marker: str | None,
 ) -> NoReturn:
     piped = _take_over_terminal(data)
+    # Until the app takes over, Ctrl+C must not wait for the table.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Textual waits for its next frame time before it repaints.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     # Keys must get the interpreter back quickly from threads that are computing.
     sys.setswitchinterval(0.0005)
     # Nothing that is imported is garbage, and looking for it takes a tenth of the launch.
     gc.disable()
+    data = data or DEMO
+    # The table is read while Textual loads.
+    under_way = ThreadPoolExecutor(1).submit(load_table, data, reading, piped)
     from kmeans_tui.ui.app import KMeansApp
     from kmeans_tui.ui.terminal.driver import FrugalDriver
 
     app = KMeansApp(
-        data or DEMO,
+        data,
         reading,
         settings,
         compared,
         marker=marker if terminal_is_utf8() else "ascii",
-        piped=piped,
+        under_way=under_way,
         driver_class=FrugalDriver,
     )
     gc.freeze()

@@ -57,9 +57,9 @@ class Workspace(Screen[None]):
         self._playing_at = 0.0
 
     def compose(self) -> ComposeResult:
-        for name, view in self._views.items():
-            view.display = name == self._state.view
-        self._notice.display = self._too_small.display = False
+        # Done later, this would style and paint the whole screen a second time.
+        self._arrange(*self.app.size)
+        self._notice.display = False
         yield from (self._header, self._setup)
         yield Container(*self._views.values(), self._notice, id="views")
         yield from (self._status, self._hints, self._too_small)
@@ -149,7 +149,7 @@ class Workspace(Screen[None]):
         state, look = self._state, self._look()
         state.catch_up()
         self._setup.show(state.shown_settings)
-        self._arrange()
+        self._arrange(*self.size)
         self._header.draw(state, look)
         view = self._views[state.view]
         if view.size.area:
@@ -159,15 +159,15 @@ class Workspace(Screen[None]):
         if state.camera.last_backdrop or state.view in ("choose", "clusters"):
             state.session.start_sweep()
 
-    def _arrange(self) -> None:
-        state, (width, height) = self._state, self.size
+    def _arrange(self, width: int, height: int) -> None:
+        state = self._state
         self.set_class(state.is_maximized, "maximized")
         self.set_class(width < self._setup.width_needed, "narrow")
         self.set_class(height >= 34, "tall")
         for name, view in self._views.items():
             view.display = name == state.view
         self._too_small.display = width < SMALLEST[0] or height < SMALLEST[1]
-        if self._too_small.display:
+        if self._too_small.display and self.is_mounted:
             self._too_small.say(f"The terminal is too small. It needs {SMALLEST[0]}×{SMALLEST[1]}.")
 
     def _draw_status(self, look: Look) -> None:

@@ -1,8 +1,10 @@
 """The data and the settings, and keeping the two consistent while either changes."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import Any, BinaryIO
+from functools import partial
+from typing import Any
 
 from kmeans_tui.core.api import MAX_K
 from kmeans_tui.core.results import Result
@@ -81,14 +83,17 @@ class Session:
         self._names[_fingerprint(result)] = tuple(names) if any(names) else ()
         self.changed()
 
-    async def open(self, data: str, reading: Reading, piped: BinaryIO | None = None) -> None:
+    async def open(
+        self, data: str, reading: Reading, under_way: Future[Table] | None = None
+    ) -> None:
         """The settings at launch hold for the first table. A later one starts afresh."""
         is_first, old = self.opened is None, self.settings
         fresh = Settings(init=old.init if old.init in NAMED_STARTS else "auto", seed=old.seed)
         choices = old if is_first else replace(fresh, max_iter=old.max_iter)
+        load = under_way.result if under_way else partial(load_table, data, reading)
         opened = await self._while_busy(
             f"Reading {'standard input' if data == '-' else data}…",
-            lambda: _prepared(data, reading, load_table(data, reading, piped), choices),
+            lambda: _prepared(data, reading, load(), choices),
         )
         settings = self.settings if is_first else choices
         follows_advice = settings.k is None and opened.table.default_k is None

@@ -1,10 +1,12 @@
 """All of the app's state in one place, and what must change together."""
 
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from dataclasses import replace
-from typing import BinaryIO, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from kmeans_tui.data.clustering import Clustering
+from kmeans_tui.data.table import Table
 from kmeans_tui.engine import Jobs, compute
 from kmeans_tui.outputs import Outputs
 from kmeans_tui.settings import Reading, Settings
@@ -148,10 +150,10 @@ class State:
             self.set_k(self.chosen_row)
             self.show("run")
 
-    def open(self, data: str, reading: Reading, piped: BinaryIO | None = None) -> None:
+    def open(self, data: str, reading: Reading, under_way: Future[Table] | None = None) -> None:
         self.is_touched = False
         self.failed_data = data
-        self._start_change(lambda: self.session.open(data, reading, piped))
+        self._start_change(lambda: self.session.open(data, reading, under_way))
 
     def choose(self, choices: Settings) -> None:
         self.session.wanted_scale = choices.scale
