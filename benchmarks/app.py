@@ -97,7 +97,8 @@ def link():
         ("Playing at 30 steps a second, then pause", "]]]] ", "", " "),
         ("The same in Compare", "2]]]] ", "", " "),
         ("Holding →", "", RIGHT, ""),
-        ("Holding two views by turns", "", "12", ""),
+        ("Holding b, which repaints the whole plot", "", "b", ""),
+        ("Holding z, which lays the screen out again", "", "z", ""),
     ):
         with opened("million", "-k", "30", "--init", "random") as terminal:
             ready(terminal)

@@ -76,6 +76,15 @@ def faiss_lloyd(points32, start, iterations):
     model.train(points32, init_centroids=start.astype("f4"))
 
 
+def common_start(points, k):
+    """Random rows, from which no cluster empties: each library mends that in its own way."""
+    for first in range(0, len(points), k):
+        start = points[first : first + k]
+        if all(step.kind != "reseed" for step in kmeans_tui.steps(points, k, start)):
+            return start
+    raise ValueError("A cluster empties from every start.")
+
+
 def lloyd():
     from sklearnex.cluster import KMeans as IntelKMeans
 
@@ -83,15 +92,15 @@ def lloyd():
     ratios = []
     for n, d, k in LLOYDS:
         points = mixture(n, d, k)
-        options = {"init": points[:k], "n_init": 1, "tol": 0}
-        ours, result = timed(partial(kmeans_tui.fit, points, k, points[:k]), 3)
+        start = common_start(points, k)
+        options = {"init": start, "n_init": 1, "tol": 0}
+        ours, result = timed(partial(kmeans_tui.fit, points, k, start), 3)
         seconds, model = timed(partial(KMeans(k, **options).fit, points), 3)
+        points32 = points.astype("f4")
         peers = {
             "scikit-learn": seconds,
             "intelex": timed(partial(IntelKMeans(k, **options).fit, points), 3)[0],
-            "faiss": timed(partial(faiss_lloyd, points.astype("f4"), points[:k], model.n_iter_), 3)[
-                0
-            ],
+            "faiss": timed(partial(faiss_lloyd, points32, start, model.n_iter_), 3)[0],
         }
         fastest = min(peers, key=peers.get)
         ratios.append(peers[fastest] / ours)

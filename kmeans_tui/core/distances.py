@@ -7,6 +7,7 @@ import numpy as np
 from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 
 CACHE_CELLS = 1 << 17
+SCREENED_CELLS = 1 << 19
 # Distances this close are a tie. Decimal data, such as 0.2 between 0.1 and 0.3, needs the slack.
 TIE = 1e-12
 
@@ -49,7 +50,7 @@ def screened_nearest(lifted: Floats, centers: Floats) -> Nearest:
     bounds = np.empty((2, n), lifted.dtype)
     index_bits = (1 << (k - 1).bit_length()) - 1
     numbers = np.arange(k, dtype=labels.dtype)[:, None]
-    block = max(512, CACHE_CELLS // k)
+    block = max(512, SCREENED_CELLS // k)
     for start in range(0, n, block):
         part = slice(start, start + block)
         scores = weights @ lifted[part].T
