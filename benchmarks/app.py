@@ -151,14 +151,14 @@ def actions():
 
 
 def soak():
-    """720 changes: an hour's worth, at one every five seconds."""
+    """Two hours' worth, at one change every five seconds."""
     heading("Changes of K, seed, view and data", "Memory")
     names = cycle(["million", "penguins", write_csv(200_000, 8), "fifteen"])
     with opened() as terminal:
-        for done in range(12, 721, 12):
+        for done in range(12, 1441, 12):
             for keys in f"o{next(names)}\r", UP, "r", "2", "r", "1", UP, "4", "s", "1", DOWN, "r":
                 terminal.send(keys)
                 rest(terminal, 0.12)
             terminal.output.clear()
-            if done % 144 == 0:
+            if done % 240 == 0:
                 row(done, f"{psutil.Process(terminal.process.pid).memory_info().rss / 1e6:.0f} MB")

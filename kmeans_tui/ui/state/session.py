@@ -1,5 +1,6 @@
 """The data and the settings, and keeping the two consistent while either changes."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from kmeans_tui.ui.state.runs import Runs
 from kmeans_tui.ui.state.sweep import Sweep
 
 FIRST_K = 3
+MANY_CELLS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +136,9 @@ class Session:
             self.jobs.start("sweep", self.sweep.compute(self.changed))
 
     async def _while_busy(self, doing: str, work: Callable[[], Opened]) -> Opened:
+        # Cancelled work leaves cycles that hold earlier data, and Python looks for them seldom.
+        if self.opened and self.opened.dataset.scaled.size > MANY_CELLS:
+            gc.collect()
         self.busy = doing
         self.changed()
         try:
