@@ -16,7 +16,7 @@ from kmeans_tui.data.table import Batches, Column, Kind, Table, unique_names
 
 # A column with a larger share of unreadable cells is text that happens to hold numbers.
 MOST_UNREADABLE = 0.2
-LAST_ROWS = 12
+LAST_ROWS = 40
 CELLS_PER_BATCH = 1_000_000
 
 
@@ -80,6 +80,10 @@ class _Scan:
         if len(self.examples) < 20:
             self.examples += cells.gather(rows.head(20)).to_list()
 
+    def has_numbers(self, rows: int) -> bool:
+        """More than a stray one, such as a footnote's among names."""
+        return bool(not self.words or 2 * np.isfinite(self.numbers[:rows]).sum() > self.words)
+
     def column(self, name: str, heading: str, keep: Bools, mark: str | None) -> Column:
         numbers = self.numbers[: len(keep)]
         numbers = numbers if keep.all() else numbers[keep]
@@ -130,7 +134,7 @@ def build_table(
     marks = settle_decimals(spellings, words, grid.separator, decimal, marks_before)
     for scan, mark in zip(scans, marks, strict=True):
         scan.spellings.fill_in(scan.numbers[:rows], mark or "point")
-    columns_of_numbers = [scan.numbers[:rows] for scan in scans]
+    columns_of_numbers = [scan.numbers[:rows] for scan in scans if scan.has_numbers(rows)]
     with np.errstate(all="ignore"):
         summaries, notes = summary_rows(first_rows[:1], last_rows[-LAST_ROWS:], columns_of_numbers)
     keep[summaries] = False

@@ -117,7 +117,7 @@ def settle_decimals(
 
 def _reads_as_points(column: Spellings, separator: str | None) -> bool:
     """Whether all that is unclear is 1.234, with nothing to suggest thousands."""
-    could_be_thousands = column.only["comma"] or (separator == ";" and column.has_plain_wholes)
+    could_be_thousands = column.only["comma"] or (separator != " " and column.has_plain_wholes)
     return not column.either and not could_be_thousands
 
 

@@ -11,10 +11,12 @@ import polars as pl
 
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.columns import Grid
+from kmeans_tui.data.head import without_footnotes
 from kmeans_tui.data.layout import HEAD_ROWS, find_layout
 from kmeans_tui.data.limits import require_room_for
 from kmeans_tui.data.separators import GAP, ONE_COLUMN, find_separator, is_lined_up
 from kmeans_tui.data.spelling import is_missing, is_number
+from kmeans_tui.data.summaries import REMARK
 from kmeans_tui.settings import Reading
 
 BATCH_BYTES = 8 << 20
@@ -93,22 +95,27 @@ class _Text:
                 check_cancelled()
             if len(cells) == 1 and self._is_comment(cells[0], width):
                 continue
-            writer.writerow(self._fitted(cells, width, offset) if len(cells) > width else cells)
+            writer.writerow(cells if len(cells) == width else self._fitted(cells, width, offset))
         last_row = self.content[offset:stop].strip()
         if last_row.count(b'"') % 2 and len(last_row.splitlines()) > 1:
             raise ValueError(f"{self._place(offset)} opens a quotation mark that is never closed.")
         return regular.getvalue().encode()
 
     def _fitted(self, cells: list[str], width: int, offset: int) -> list[str]:
-        if not "".join(cells[width:]).strip():
+        is_short = len(cells) < width
+        # Between spaces a blank cell leaves no trace, so the others may have shifted.
+        if not "".join(cells[width:]).strip() and not (is_short and self.separator == " "):
             return cells[:width]
+        if _is_remark(cells):
+            return [self.separator.join(cells)]
         # Tabs that were doubled to line columns up.
         filled = [cell for cell in cells if cell]
         if self.separator == "\t" and len(filled) == width:
             return filled
+        mend = "write NA in a blank cell" if is_short else "quote a cell that holds the separator"
         raise ValueError(
             f"{self._place(offset)} has {len(cells):,} cells where the table has {width:,}: "
-            "put quotes around a cell that holds the separator, or give the right --separator."
+            f"{mend}, or give the right --separator."
         )
 
     def _place(self, offset: int) -> str:
@@ -136,6 +143,10 @@ class _Text:
         header = self.separator.join(f'"{i}"' for i in range(width)).encode()
         source = b"".join([header, b"\n", rows])
         return pl.read_csv(source, separator=self.separator, infer_schema=False)
+
+
+def _is_remark(cells: list[str]) -> bool:
+    return len(cells) < 2 or not any(map(is_number, cells)) or bool(REMARK.match(cells[0].strip()))
 
 
 def read_delimited(title: str, content: bytes, reading: Reading, notes: list[str]) -> Grid:
@@ -179,7 +190,7 @@ def _head(text: _Text) -> tuple[list[int], list[list[str]]]:
 
 def _is_one_column(text: _Text, head: list[list[str]], decimal: str | None) -> bool:
     """Whether what looked like a separator belongs to the cells of a single column."""
-    rows = [row for row in head if row and not row[0].startswith("#")]
+    rows = without_footnotes([row for row in head if row and not row[0].startswith("#")])
     if not rows or Counter(len(row) for row in reversed(rows)).most_common(1)[0][0] == 1:
         return not any(len(row) > 1 for row in rows[-3:][1:]) or text.separator == " "
     split_numbers = all(re.fullmatch(r"-?[\d.]+(,\d+)*", ",".join(row)) for row in rows[1:])

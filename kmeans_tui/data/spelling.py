@@ -32,6 +32,7 @@ DATE = (
 # Each rule is (pattern, replacement), in a form that Python and Polars both take.
 _TO_BARE = (
     ("[−–]", "-"),
+    (r"(\d)[.,]-+$", r"\g<1>"),  # Swiss and German prices: 12.- is twelve.
     # A spreadsheet's accounting format writes zero as "$ -" and a loss as "$(300)".
     (rf"^(?:{_SIGNS})\s*-$|^-\s*(?:{_SIGNS})$", "0"),
     (rf"^(?:{_SIGNS})?\s*\((.+)\)\s*(?:{_SIGNS})?$", r"-\g<1>"),

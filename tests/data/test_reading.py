@@ -60,6 +60,13 @@ SAME_AS_CLEAN = {
     "bare totals": text() + ",7320.0,86\n",
     "totals and a note": text() + "\nGrand total,7320.0,86\nSource: the park\n",
     "statistics": text() + "Max,5300.0,35\nMin,7.75,-3\nTotal,7320.0,86\nCount,6,6\n",
+    "a wide footnote": text() + "Total,7320.0,86\n\nSource: parks, woods, lanes, 2021\n",
+    "many footnotes": text() + "Total,7320.0,86\n\n" + "1. These may well be revised\n" * 14,
+    "means and spreads": text() + "Mean,1220,14.33\nStandard deviation,2050,13.9\n",
+    "column numbers": inserted(1, "(1),(2),(3)"),
+    "a rule": inserted(1, "----,-----,---"),
+    "instrument settings": "Model,X2,\nGain,10,10\nOffset,0,0\n\n" + text(),
+    "swiss prices": text(";").replace("5300.0", "CHF 5300.–"),
     "rounded totals": text() + "Total,7321,\n",
     "weighted means": text() + "Overall,1400,12\n",
     "totals on top": inserted(1, "Total,7320.0,86"),
@@ -166,6 +173,17 @@ TRIPLES = "Elm,25,140\nFir,35,90\nOak,72,310\n"
         ("a,b\n" + TRIPLES + "Yew,5,\n", "column_1 a b", 4),
         ("a,b,\n" + TRIPLES.replace("\n", ",\n"), "column_1 a b", 3),
         ("leaf size   leaf age\n1.5         20\n2.5         31\n", "leaf size leaf age", 2),
+        ("Week,Visits,Orders\nWeek 1,450,120\nWeek 2,470,130\n", "Week Visits Orders", 2),
+        ("Store 1,95\nStore 2,47\nStore 3,60\n", "column_1 column_2", 3),
+        ("on;x\nJan 1, 2024;73\nJan 2, 2024;15\nJan 3, 2024;6\n", "on x", 3),
+        ("s,450,520,630\nA,0.4,0.5,0.3\nB,0.1,0.9,0.2\n", "s 450 520 630", 2),
+        ("0,1,2\n12,39,55\n80,14,31\n", "0 1 2", 2),
+        (",0\n0,1.5\n1,2.5\n2,7.5\n", "column_1 0", 3),
+        ("People by town, age, and sex\nn,2019,2020\n" + TRIPLES, "n 2019 2020", 3),
+        (",Men,Men\nn,2019,2020\n" + TRIPLES, "n 2019 2020", 3),
+        ("n,a,b\nAsh,2019,2020\n" + TRIPLES, "n a b", 4),
+        ("p,x,y\nK,1,1\nL,2,1\nM,4,3\nN,3,3\n", "p x y", 4),
+        ("Ann,2000\nBob,3500\nCid,4200\nDee,900\n", "column_1 column_2", 4),
         ("Umsatz;Menge\n1,00 €;0\n2,50 €;4\n", "Umsatz Menge", 2),
     ],
 )
@@ -212,6 +230,7 @@ def test_one_column(content):
     [
         ("a;b\n1,200;1\n3,400;2\n", [1.2, 3.4], [1200, 3400]),
         ("a;b\n1.200;1\n900;2\n", [1200, 900], [1.2, 900]),
+        ("a\tb\n1.200\t1\n900\t2\n", [1200, 900], [1.2, 900]),
     ],
 )
 def test_an_unclear_decimal_mark_asks(content, comma, point):
@@ -268,7 +287,9 @@ def test_true_numbers_in_a_sheet_have_no_decimal_mark():
 
 def test_the_first_visible_sheet_with_a_table_is_read():
     short, long = [["a", "b"], [1, 5], [7, 2], [4, 4]], [["c"], *([i / 2] for i in range(40))]
-    book = sheets(["old"], cover=[["Report", 2024]], old=long, short=short, long=long)
+    book = sheets(
+        ["old"], cover=[[i, "A table"] for i in range(1, 9)], old=long, short=short, long=long
+    )
     assert numbers(table_of(book)) == [[1, 7, 4], [5, 2, 4]]
 
 
@@ -305,6 +326,7 @@ def test_binary_formats():
         ("", "empty"),
         ("a,b\n", "no rows"),
         (inserted(3, "Gum, red,1,2"), "Line 4 .* 4 cells"),
+        (inserted(3, "Gum      2", text("   ")), "Line 4 .* blank cell"),
         (inserted(3, '"Gum,1,2'), "Line 4 .* never closed"),
         (gzip.compress(text().encode())[:-9], "damaged gzip"),
         (b"PK\x03\x04 broken", "workbook"),
