@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -19,6 +20,7 @@ MOST_FINALISTS = 6
 SAME_WCSS = 1e-5
 CLOSE_WCSS = 0.08
 DIFFERENT_CENTERS = 0.05
+SHARP_POOLS = 0.03
 BLURRY_POOLS = 0.15
 
 
@@ -99,7 +101,7 @@ class Search:
     def winner(self) -> Floats:
         """The best centers. Pooling blurs close calls, so those are decided on the drawn rows."""
         wcss = self._optima[0].wcss
-        blur = (self._sample.pooled.hidden_wcss - BLURRY_POOLS * wcss) / 10
+        blur = (self._sample.pooled.hidden_wcss - SHARP_POOLS * wcss) / 6
         stack = np.stack([rival.centers for rival in self._finalists(blur, MOST_FINALISTS)])
         if len(stack) > 1:
             stack = race(self._sample.drawn, stack, wcss, wcss * self._effort.tolerance / 4).means
@@ -112,8 +114,8 @@ class Search:
         if failures % 4 == 1:
             base = min(self._optima, key=lambda rival: rival.visits)
         elif failures % 4 == 3:
-            unvisited = (rival for rival in self._optima if not rival.visits)
-            base = next((rival for rival in unvisited if self._differ(rival, best)), best)
+            unvisited = [rival for rival in self._optima if not rival.visits]
+            base = next(iter(self._unlike(best, unvisited)), best)
         base.visits += 1
         return base.centers
 
@@ -126,15 +128,16 @@ class Search:
 
     def _finalists(self, margin: float, most: int) -> list[_Optimum]:
         """The best, and rivals within `margin` of it that really are other clusterings."""
-        finalists = self._optima[:1]
-        for rival in self._optima[1:]:
-            if rival.wcss > finalists[0].wcss + margin or len(finalists) == most:
-                break
-            if all(self._differ(rival, other) for other in finalists):
-                finalists.append(rival)
+        best, *others = self._optima
+        finalists, rivals = [best], [each for each in others if each.wcss <= best.wcss + margin]
+        while len(finalists) < most and (rivals := self._unlike(finalists[-1], rivals)):
+            finalists.append(rivals.pop(0))
         return finalists
 
-    def _differ(self, one: _Optimum, other: _Optimum) -> bool:
-        displacement = pairwise_squared(one.centers, other.centers).min(axis=1).mean()
-        rows = self._sample.pooled.weights.sum()
-        return bool(displacement * rows > DIFFERENT_CENTERS * other.wcss)
+    def _unlike(self, one: _Optimum, rivals: list[_Optimum]) -> list[_Optimum]:
+        if not rivals:
+            return []
+        theirs = np.concatenate([rival.centers for rival in rivals])
+        displacements = pairwise_squared(one.centers, theirs).min(axis=0).reshape(len(rivals), -1)
+        costs = displacements.mean(axis=1) * self._sample.pooled.weights.sum()
+        return list(compress(rivals, costs > DIFFERENT_CENTERS * one.wcss))

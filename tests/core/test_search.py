@@ -96,3 +96,9 @@ def test_heavy_tails_are_as_good_as_ten_restarts(points):
         assert (
             result.wcss <= 1.005 * KMeans(result.k, n_init=10, random_state=0).fit(points).inertia_
         )
+
+
+def test_close_calls_that_pooling_blurs_are_settled_on_real_rows():
+    points = np.random.default_rng(5).lognormal(size=(20_000, 3))
+    best = KMeans(8, n_init=10, random_state=0).fit(points).inertia_
+    assert all(kmeans_tui.fit(points, 8, seed=seed).wcss < 1.005 * best for seed in range(8))
