@@ -67,6 +67,7 @@ def advise(points: Points, scores: Sequence[Score], seed: int) -> Advice:
         if isinstance(verdict, str):
             return _without_structure(verdict, scored, elbow, reference)
         chosen, reason = verdict
+        reason += "; the data is skewed, so log scaling may suit it" * reference.is_skewed
     if chosen.k == top < distinct:
         reason += f"; it is the largest tried, so {_wider(top)}"
     elif chosen.k == scored[0].k > 2:
@@ -111,6 +112,8 @@ def _from_scores(
     is_sliced_tail = best.k >= max(scored[-1].k - 1, 8) and best.sizes.max() > 15 * best.sizes.min()
     if is_sliced_tail and not strong and not has_valley(points, best.centers, seed):
         return "the rows trail off in a long tail, which log scaling may tame"
+    if (rival := _better_than(best, scores, reference.is_skewed)) and shows_groups(rival[0]):
+        return rival
     if shows_groups(best):
         highest = "Calinski-Harabasz and silhouette" if tidiest is best else "Calinski-Harabasz"
         reason = f"K={best.k} separates the rows best (highest {highest}){_strays(best)}"
@@ -122,6 +125,22 @@ def _from_scores(
     if tidiest is not best and tidiest.sizes.min() > 2 and shows_groups(tidiest):
         return tidiest, f"K={tidiest.k} has the highest silhouette, and its clusters stand apart"
     return "data with no groups in it would score as high"
+
+
+def _better_than(best: Score, scores: Sequence[Score], is_skewed: bool) -> tuple[Score, str] | None:
+    """A K that the silhouette speaks for where Calinski-Harabasz is undecided or misled."""
+    elbow = find_elbow([each.k for each in scores], [each.wcss for each in scores]) or 2
+    first = min(elbow, best.k)
+    found = max((each for each in scores if each.k >= first), key=_silhouette)
+    if _silhouette(best) >= CLOSE * _silhouette(found):
+        return None
+    reason = f"K={found.k} has the best silhouette from K={first} on{_strays(found)}"
+    if _separation(found) >= CLOSE * _separation(best):
+        return found, f"{reason}, with K={best.k} close behind"
+    is_sharper = _is_corner(found, scores) and not _is_corner(best, scores)
+    if best.k > found.k and (is_skewed or is_sharper):
+        return found, f"{reason}, and more clusters mostly slice these"
+    return None
 
 
 def _without_structure(
@@ -146,8 +165,8 @@ def _is_corner(score: Score, scores: Sequence[Score]) -> bool:
 
 
 def _strays(score: Score) -> str:
-    strays = int((score.sizes <= 2).sum())
-    return f", counting {strays} of just an outlier or two" if strays else ""
+    strays = int((score.sizes <= max(2, score.sizes.sum() // 10_000)).sum())
+    return f", counting {strays} of just a few outliers" if strays else ""
 
 
 def _wider(top: int) -> str:

@@ -9,6 +9,7 @@ from kmeans_tui.core.points import Points
 from kmeans_tui.core.threads import single_threaded_blas
 
 MOST_CELLS = 4_000_000
+MOST_CANDIDATES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +69,26 @@ def telling_pair(rows: Floats) -> tuple[int, int]:
     removed = (ordered.cumsum(axis=0)[:-1] ** 2 * n / (below * (n - below))).max(axis=0)
     # A column of a few codes splits perfectly, and draws as stripes.
     variety = np.minimum((np.diff(ordered, axis=0) > 0).sum(axis=0) / min(n - 1, 15), 1)
-    merit = removed * variety
+    merit = removed * variety * _spread_out(ordered)
+    # Groups show in several columns at once. An evenly spread one that stands alone is noise.
+    leading = (-merit).argsort(kind="stable")[:MOST_CANDIDATES]
+    merit[leading] *= 1 + _dependence(sample[:, leading])
     first = int(merit.argmax())
     partners = merit * (1 - (sample.T @ sample[:, first]) ** 4 / 4)
     partners[first] = -1
     second = int(partners.argmax())
     return min(first, second), max(first, second)
+
+
+def _spread_out(ordered: Floats) -> Floats:
+    """For each sorted column, 1 unless its extremes would squash most rows into a corner."""
+    tenth = len(ordered) // 10
+    bulk = (ordered[-1 - tenth] - ordered[tenth]) / np.maximum(ordered[-1] - ordered[0], 1e-300)
+    return np.asarray(np.minimum(np.sqrt(bulk / 0.3), 1))
+
+
+def _dependence(sample: Floats) -> Floats:
+    """Each column's strongest rank correlation with another."""
+    ranks = sample.argsort(axis=0).argsort(axis=0) - (len(sample) - 1) / 2
+    ranks /= np.linalg.norm(ranks, axis=0)
+    return np.asarray(np.sort(np.abs(ranks.T @ ranks), axis=1)[:, -2])

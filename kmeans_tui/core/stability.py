@@ -9,7 +9,7 @@ from kmeans_tui.core.run import Run
 from kmeans_tui.core.scores import cross_table, rows_of_every_cluster
 
 RESAMPLES = 20
-MOST_ROWS = 5000
+MOST_ROWS = 10_000
 
 
 def stability(points: Points, result: Result, seed: int) -> Floats:
@@ -22,6 +22,10 @@ def stability(points: Points, result: Result, seed: int) -> Floats:
         resampled = Points(table.values[rng.integers(table.n, size=table.n)])
         k = resampled.distinct_rows(result.k)
         again = Run(resampled, k, seed=repeat, thorough=False).result()
+        if k == result.k:
+            # A quick search can miss the optimum, which is no fault of the clusters.
+            nearby = Run(resampled, k, points.inward(result.centers)).result()
+            again = min(again, nearby, key=lambda each: each.wcss)
         shared = cross_table(original, table.labels(table.inward(again.centers)), (result.k, k))
         either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
         overlaps += (shared / np.maximum(either, 1)).max(axis=1)

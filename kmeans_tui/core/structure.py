@@ -37,7 +37,7 @@ class Reference:
         """Whether leaving this share of the total sum of squares with K clusters shows groups."""
         rows = min(self._points.n, max(2500, 60 * k))
         # Long tails along separate columns beat a box, but not themselves with columns shuffled.
-        stand_ins = [self._boxes, self._shuffles] if self._is_skewed else [self._boxes]
+        stand_ins = [self._boxes, self._shuffles] if self.is_skewed else [self._boxes]
         return all(_is_clearly_below(unexplained, partial(each, k, rows)) for each in stand_ins)
 
     def hides_many_clusters(self) -> bool:
@@ -70,7 +70,7 @@ class Reference:
         return principal_components(self._points).shares
 
     @cached_property
-    def _is_skewed(self) -> bool:
+    def is_skewed(self) -> bool:
         sample = self._points.rows(spaced_sample(self._points.n, 2000))
         sample -= sample.mean(axis=0)
         skews = ((sample / np.maximum(sample.std(axis=0), 1e-100)) ** 3).mean(axis=0)

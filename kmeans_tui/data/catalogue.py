@@ -66,8 +66,8 @@ def _rings(rng: Random) -> Floats:
 
 
 def _units(rng: Random) -> Floats:
-    groups = _clouds(rng, [(0, -7), (0.4, 0), (0, 7)], [300] * 3, [1] * 3)
-    return np.asarray(groups * np.array([11_000, 2.4]) + np.array([55_000, 45]))
+    groups = _clouds(rng, [(0, -5), (6, 0), (0, 5)], [300] * 3, [1] * 3)
+    return np.asarray(groups * np.array([6_000, 2.8]) + np.array([45_000, 45]))
 
 
 def _million(rng: Random) -> Floats:

@@ -83,3 +83,13 @@ def test_a_tiny_table_is_thin_evidence():
 )
 def test_degenerate_tables(points, expected):
     assert advice_on(points).suggested_k == expected
+
+
+def test_skewed_groups_are_not_sliced_to_the_edge_of_the_range():
+    rng = np.random.default_rng(1)
+    segments = np.array([[200, 2, 50], [30, 7, 280], [90, 4, 720], [10, 26, 900], [15, 60, 24_000]])
+    points = segments.repeat([1600, 1000, 800, 480, 120], axis=0) * rng.lognormal(
+        0, 0.35, (4000, 3)
+    )
+    advice = advice_on(points / points.std(axis=0))
+    assert 3 <= advice.suggested_k <= 6 and "log scaling" in advice.reason

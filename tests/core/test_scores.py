@@ -75,6 +75,12 @@ def test_the_telling_pair_is_the_one_with_groups():
     assert projection.telling_pair(points) == (1, 4)
 
 
+def test_the_telling_pair_passes_over_an_even_spread_that_stands_alone():
+    rng = np.random.default_rng(0)
+    groups = rng.normal(size=(900, 2)) + 3 * rng.integers(2, size=(900, 1))
+    assert projection.telling_pair(np.column_stack([rng.random(900), groups])) == (1, 2)
+
+
 def three_groups():
     centers = np.repeat([[0, 0], [0, 12], [90, 0]], [81, 51, 100], axis=0)
     return centers + np.random.default_rng(0).normal(size=centers.shape)
