@@ -15,6 +15,7 @@ from kmeans_tui.data.spelling import are_missing
 from kmeans_tui.data.table import Table
 
 MOST_CATEGORIES = 200
+MOST_CODES = 31
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,11 @@ def category_columns(table: Table) -> list[str]:
 
     def repeats(name: str, is_number: bool) -> bool:
         distinct = flat(head.get_column(name)).drop_nulls().n_unique()
-        return least <= distinct <= (min(most, max(10, head.height // 20)) if is_number else most)
+        return (
+            least
+            <= distinct
+            <= (min(most, max(10, min(head.height // 20, MOST_CODES))) if is_number else most)
+        )
 
     columns = sorted(table.columns, key=lambda column: column.kind == "numbers")
     return [each.name for each in columns if repeats(each.name, each.kind == "numbers")]

@@ -16,6 +16,8 @@ from kmeans_tui.plot.look import Look
 
 TRAIL_STEPS = 40
 SPARSE = 0.25
+# Nearest first, a cell being twice as tall as it is wide.
+SIDESTEPS = (0, 0), (1, 0), (-1, 0), (2, 0), (-2, 0), (0, -1), (0, 1), (3, 0), (-3, 0)
 # How each cell is painted.
 PLAIN, THIN, CHANGED, DIMMED = range(4)
 
@@ -152,15 +154,17 @@ class _Painter:
         for cluster in sorted(visible, key=lambda number: number != highlight):
             column, row = cells[cluster].astype(int).tolist()
             text = f"{pad}{cluster}{pad}"
-            column = max(0, min(column - len(text) // 2, backdrop.width - len(text)))
-            # Labels that touched would read as one number, so a crowded one steps up or down.
-            span = slice(column + len(pad), column + len(text) + 2 - len(pad))
-            rows = [each for each in (row, row - 1, row + 1) if not taken[each + 1, span].any()]
-            if rows:
-                taken[rows[0] + 1, column + 1 : column + len(text) + 1] = True
-                is_dimmed = highlight not in (None, cluster)
-                style = self._look.spotlight if is_dimmed else self._badge(int(colours[cluster]))
-                self.canvas.put(rows[0], backdrop.margin + column, text, style)
+            # Labels that touched would read as one number, so a crowded one steps aside.
+            for across, down in SIDESTEPS:
+                left = max(0, min(column + across - len(text) // 2, backdrop.width - len(text)))
+                line = taken[row + down + 1]
+                if not line[left + len(pad) : left + len(text) + 2 - len(pad)].any():
+                    line[left + 1 : left + len(text) + 1] = True
+                    is_dimmed = highlight not in (None, cluster)
+                    badge = self._badge(int(colours[cluster]))
+                    style = self._look.spotlight if is_dimmed else badge
+                    self.canvas.put(row + down, backdrop.margin + left, text, style)
+                    break
 
     def _badge(self, colour: int) -> Style:
         # Among solid blocks of its own colour, a center would be lost.

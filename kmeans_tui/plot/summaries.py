@@ -20,7 +20,7 @@ from kmeans_tui.text import number, percent
 
 def decimal(value: float | None, is_estimate: bool = False) -> str:
     """A score between -1 and 1."""
-    return "-" if value is None else f"{'≈' * is_estimate}{value:.2f}"
+    return "-" if value is None else f"{'≈' * is_estimate}{value:z.2f}"
 
 
 def swatch(cluster: int, colours: Ints, look: Look) -> Text:

@@ -37,11 +37,20 @@ def aligned(
         widest = max((i for i in range(len(widths)) if sides[i] == "<"), key=widths.__getitem__)
         excess = sum(widths) + gap * (len(widths) - 1) - width
         widths[widest] = min(widths[widest], max(6, widths[widest] - excess))
+    cells = [list(map(_cut_in_the_middle, row, widths)) for row in cells]
     for row in cells:
         for cell, side, room in zip(row, sides, widths, strict=False):
-            cell.truncate(room, overflow="ellipsis")
             cell.align("left" if side == "<" else "right", room)
     return [Text(" " * gap).join(row) for row in cells]
+
+
+def _cut_in_the_middle(cell: Text, room: int) -> Text:
+    """Long names often differ only at the end, so that is kept too."""
+    if cell.cell_len <= room:
+        return cell
+    tail = cell[len(cell) - room // 3 :]
+    cell.truncate(room - tail.cell_len, overflow="ellipsis")
+    return cell + tail
 
 
 def leading_columns(rows: Sequence[Sequence[Cell]], width: int) -> list[Sequence[Cell]]:
@@ -84,7 +93,6 @@ def fitting_columns(
         names = max(cell_len(str(row[0])) for row in rows)
         excess = lines[0].cell_len - max(0, names - SHORTEST_NAMES) - width
         if excess <= 0 or room == 1:
-            return shown, aligned(rows, "<>", gap=1, width=width) if lines[
-                0
-            ].cell_len > width else lines
+            fits = lines[0].cell_len <= width
+            return shown, lines if fits else aligned(rows, "<>", gap=1, width=width)
         room = max(1, min(room - 1, room * width // (width + excess) + 1))

@@ -98,6 +98,6 @@ HINTS = {
     "|f features|b borders|xyp axes|iu zoom",
     "compare": "→ step|end last|,. select|↑↓ K|a add|d remove|enter run|space play|xyp axes",
     "choose": "↑↓ select|enter run this K|tab settings|s scaling|f features|o open",
-    "clusters": "↑↓ cluster|←→ features|n name|t table|e export|+- K|z means only",
+    "clusters": "↑↓ cluster|←→ features|n name|t table|e export|+- K|z enlarge",
     "placing": "←↑↓→ move|enter place|backspace undo|esc cancel",
 }

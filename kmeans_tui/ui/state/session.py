@@ -79,6 +79,11 @@ class Session:
     def names_of(self, result: Result | None) -> tuple[str, ...]:
         return self._names.get(_fingerprint(result), ()) if result else ()
 
+    @property
+    def has_names(self) -> bool:
+        """For any clustering of this table."""
+        return any(self._names.values())
+
     def name_cluster(self, result: Result, cluster: int, name: str) -> None:
         names = list(self.names_of(result) or [""] * result.k)
         names[cluster] = name.strip()

@@ -13,6 +13,7 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.summaries import (
     cluster_rows,
     cluster_sides,
+    decimal,
     example_rows,
     feature_rows,
     silhouette_line,
@@ -54,18 +55,19 @@ class ClustersView(View):
         is_wide = self.size.width >= 120
         has_cross = study.category is not None or bool(is_wide and columns)
         study.is_cross_shown = has_cross
-        self._cross.display = has_cross and not state.is_maximized
-        self._means.display = is_wide or not self._cross.display
+        self._cross.display = study.category is not None if state.is_maximized else has_cross
+        self._means.display = (is_wide and not state.is_maximized) or not self._cross.display
         self._detail.display = not state.is_maximized and self.size.height >= 17
-        self._draw_list(study, clustering, profile, colours, look)
+        self._draw_list(state, clustering, profile, colours, look)
         self._draw_means(study, profile, colours, look)
         self._draw_detail(study, clustering, profile, colours, look)
         if self._cross.display and columns is not None:
             self._draw_cross(study, clustering, columns, colours, look)
 
     def _draw_list(
-        self, study: Study, clustering: Clustering, profile: Profile, colours: Ints, look: Look
+        self, state: State, clustering: Clustering, profile: Profile, colours: Ints, look: Look
     ) -> None:
+        study = state.study
         pane, k, stability = self._list, clustering.result.k, study.stability(clustering)
         self._listed = window(study.cluster, k, pane.size.height - 1)
         rows = cluster_rows(profile, self._listed, clustering.names, stability, colours, look)
@@ -78,6 +80,8 @@ class ClustersView(View):
         heading.rstrip()
         heading.style = look.muted
         remarks = [_part(self._listed, k, "clusters"), "testing stability…" * (stability is None)]
+        if state.session.has_names and not clustering.names:
+            remarks.append("your names are kept with the earlier clusters")
         pane.show([heading, *lines], f"Clusters at K={k}", " · ".join(filter(None, remarks)))
 
     def _draw_means(self, study: Study, profile: Profile, colours: Ints, look: Look) -> None:
@@ -152,9 +156,11 @@ class ClustersView(View):
                 rows.append([found.categories[i], *counts])
             return rows
 
-        _, lines = fitting_columns(table, study.cluster, len(colours), pane.size.width)
-        more = f", {len(shown)} of {len(order)}" * (len(shown) < len(order))
-        pane.show(lines, title + more, f"adjusted Rand index {found.rand_index:.2f}")
+        clusters, lines = fitting_columns(table, study.cluster, len(colours), pane.size.width)
+        title += f", {len(shown)} of {len(order)}" * (len(shown) < len(order))
+        rand_index = f"adjusted Rand index {decimal(found.rand_index)}"
+        remarks = _part(clusters, len(colours), "clusters"), rand_index
+        pane.show(lines, title, " · ".join(filter(None, remarks)))
 
     def clicked(self, state: State, pane: Pane, column: int, row: int) -> None:
         if pane is self._list and 0 < row <= len(self._listed):

@@ -82,7 +82,9 @@ class CompareView(View):
 
         def picture_width(rows: int) -> tuple[bool, float]:
             across, down = width / math.ceil(count / rows), height / rows
-            return across >= NARROWEST_PANE, min(across - 6, 4 * (down - 4))
+            # An empty place in the grid looks like a missing pane.
+            filled = count / (rows * math.ceil(count / rows))
+            return across >= NARROWEST_PANE, min(across - 6, 4 * (down - 4)) * filled**2
 
         rows = max(range(1, (count + 1) // 2 + 1), key=picture_width)
         self._grid.styles.grid_size_columns = math.ceil(count / rows)

@@ -72,13 +72,12 @@ def status_sentence(state: State) -> str:
         return f"Place center {number} ({number + 1} of {placing.k}): arrows and Enter, or click."
     if not all(run.steps for run in runs):
         return "Choosing the starting centers…"
-    playing = f"▶ {cursor.speed:g}/s · " * cursor.is_playing
     if state.view != "compare":
-        return playing + step_sentence(runs[0].steps, runs[0].index_at(cursor.position))
+        return step_sentence(runs[0].steps, runs[0].index_at(cursor.position))
     index = max(run.index_at(cursor.position) for run in runs)
     ended = [run.result for run in runs if run.result and index >= len(run.steps) - 1]
     if len(ended) < len(runs):
-        return f"{playing}step {index} · {len(ended)} of {len(runs)} runs have ended"
+        return f"step {index} · {len(ended)} of {len(runs)} runs have ended"
     how = "converged" if all(result.converged for result in ended) else "ended, some at the limit"
     return f"step {index} · all runs {how}"
 
@@ -88,6 +87,8 @@ def status_remark(state: State, width: int) -> str:
     opened, sweep, runs = state.opened, state.session.sweep, state.playbacks()
     if not (opened and sweep):
         return ""
+    if state.cursor.is_playing:
+        return f"▶ Playing at {state.cursor.speed:g} steps a second; space pauses."
     run, advice = runs[0], sweep.advice
     is_over = state.view == "run" and state.cursor.is_at_end(runs)
     if is_over and run.result and run.best_wcss is not None:

@@ -13,7 +13,7 @@ from kmeans_tui.settings import SCALES, Settings, as_text
 from kmeans_tui.ui.widgets.field import Field
 
 BY_HAND = "by hand"
-WIDTHS = {"k": 4, "seed": 5, "max_iter": 5, "k_range": 7}
+WIDTHS = {"k": 5, "seed": 4, "max_iter": 5, "k_range": 7}
 
 
 class SetupBar(Container):
