@@ -18,7 +18,7 @@ PICTURES = {
     "run": ("blobs --init random --seed 2", (104, 27), RIGHT * 4, "elbow K=.*step 4 ", "dark"),
     "choose": ("penguins", (104, 30), "3", "Suggested K", "dark"),
     "compare": ("penguins", (120, 32), "2G", "splits.*converged", "dark"),
-    "clusters": ("penguins", (120, 26), "4", "stable .*Rand index", "light"),
+    "clusters": ("penguins", (130, 38), "4", "stable .*Rand index", "light"),
 }
 
 

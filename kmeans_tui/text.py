@@ -37,8 +37,8 @@ def number(value: float | None, digits: int = 4) -> str:
     if size == 0 or not 1e-4 <= size < 1e12:
         return f"{value + 0.0:.{digits}g}"
     places = max(0, digits - 1 - math.floor(math.log10(size)))
-    # Four digits need no mark, and a year must not have one.
-    plain = f"{value:{',' if size >= 9999.5 else ''}.{places}f}"
+    # What may be a year gets no thousands mark.
+    plain = f"{value:{'' if 1800 <= value <= 2100 else ','}.{places}f}"
     return plain.rstrip("0").rstrip(".") if places else plain
 
 

@@ -55,6 +55,28 @@ async def test_cross_tables_of_any_shape(k):
             assert f"Against {column}" in app.text and value in app.text
 
 
+async def test_a_cross_table_says_what_it_leaves_out_and_can_be_enlarged():
+    async with running("penguins", k=30) as app:
+        await app.press("4", "t", "z")
+        assert "Against species" in app.text and "Clusters at" not in app.text
+        assert re.search(r"\d+ of 30 clusters · adjusted Rand", app.text)
+
+
+async def test_the_selected_cluster_is_drawn_only_where_there_is_room():
+    async with running("penguins", (140, 40)) as app:
+        await app.press("4")
+        assert "Where it lies" in app.text and "flipper_length_mm →" in app.text
+        await app.resize(80, 24)
+        assert "Where it lies" not in app.text and "outlying" in app.text
+
+
+async def test_long_names_that_differ_at_the_end_can_be_told_apart():
+    names = [f"{'average_monthly_spending_' * 3}q{i}" for i in (1, 2)]
+    async with running(write(csv_of(blobs(60, 2, 3), names)), k=3) as app:
+        await app.press("4")
+        assert all(re.search(f"…\\w+_q{i} +-?\\d", app.text) for i in (1, 2))
+
+
 async def test_six_panes_and_one_alone_fit_a_small_screen():
     async with running("penguins", compared=(2, 3, 4, 5, 6, 7)) as app:
         await app.press("G")

@@ -10,6 +10,7 @@ from kmeans_tui.core.arrays import Ints
 from kmeans_tui.data.clustering import Clustering
 from kmeans_tui.data.profile import Profile
 from kmeans_tui.plot.look import Look
+from kmeans_tui.plot.scatter import Scene
 from kmeans_tui.plot.summaries import (
     cluster_rows,
     cluster_sides,
@@ -23,46 +24,70 @@ from kmeans_tui.plot.tables import Cell, aligned, fitting_columns, leading_colum
 from kmeans_tui.text import printable
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.state.study import Study
-from kmeans_tui.ui.views.view import View
+from kmeans_tui.ui.views.view import View, show_scatter
 from kmeans_tui.ui.widgets.pane import Pane
 
 TALL = 28
+WIDE = 120
+FEWEST_CATEGORIES = 7
 
 
 class ClustersView(View):
     def compose(self) -> ComposeResult:
         self._list = Pane("cluster-list", classes="boxed aside")
         self._means, self._cross = Pane("means"), Pane("cross")
-        self._detail = Pane("detail", classes="boxed aside")
+        self._detail, self._picture = Pane("detail"), Pane("picture")
+        self._selected = Horizontal(self._detail, self._picture)
         self._listed = range(0)
         yield self._list
         yield Horizontal(self._means, self._cross)
-        yield self._detail
+        yield self._selected
 
     def draw(self, state: State, look: Look) -> None:
         study, clustering, k = state.study, state.clustering(), state.session.k
-        is_tall = self.size.height >= TALL
-        self._list.styles.height = min(k, max(2, self.size.height // 4)) + 3
-        self._detail.styles.height = 10 if is_tall else 6
+        features = len(state.opened.dataset.features) if state.opened else 0
         profile = clustering and study.profile(clustering)
         if not (clustering and profile):
+            self._share_out(k, features, state.is_maximized)
             self._list.say("working…" if state.opened else "", "Clusters")
-            for pane in self._means, self._cross, self._detail:
+            for pane in self._means, self._cross, self._picture, self._detail:
                 pane.show([])
             return
         colours = state.playbacks()[0].colours_at(-1)
         columns = study.category_columns(clustering)
-        is_wide = self.size.width >= 120
+        is_wide = self.size.width >= WIDE
         has_cross = study.category is not None or bool(is_wide and columns)
         study.is_cross_shown = has_cross
         self._cross.display = study.category is not None if state.is_maximized else has_cross
         self._means.display = (is_wide and not state.is_maximized) or not self._cross.display
-        self._detail.display = not state.is_maximized and self.size.height >= 17
+        self._share_out(k, features, state.is_maximized)
         self._draw_list(state, clustering, profile, colours, look)
         self._draw_means(study, profile, colours, look)
         self._draw_detail(study, clustering, profile, colours, look)
+        if self._picture.display and self._selected.display:
+            self._draw_picture(state, colours, look)
         if self._cross.display and columns is not None:
             self._draw_cross(study, clustering, columns, colours, look)
+
+    def _share_out(self, k: int, features: int, is_maximized: bool) -> None:
+        """Give each row its height. What the tables do not need goes to a scatter."""
+        width, height = self.size
+        self._list.styles.height = listed = min(k, max(2, height // 4)) + 3
+        spare = height - listed - max(features, FEWEST_CATEGORIES * self._cross.display) - 3
+        self._picture.display = width >= WIDE and spare >= 14
+        self._selected.styles.height = (
+            spare if self._picture.display else 10 if height >= TALL else 6
+        )
+        self._detail.styles.width = "1fr" if features < 4 else "1.5fr"
+        self._selected.display = not is_maximized and height >= 17
+
+    def _draw_picture(self, state: State, colours: Ints, look: Look) -> None:
+        pane, cluster = self._picture, state.study.cluster
+        if backdrop := state.camera.backdrop(pane.room, look.marker):
+            scene = Scene(state.playbacks()[0].steps, colours, cluster)
+            show_scatter(pane, backdrop, scene, "Where it lies", look)
+        else:
+            pane.say("drawing…")
 
     def _draw_list(
         self, state: State, clustering: Clustering, profile: Profile, colours: Ints, look: Look

@@ -7,11 +7,11 @@ from textual.containers import Vertical
 
 from kmeans_tui.plot.curve import CURRENT, ELBOW, draw_curve, draw_elbow
 from kmeans_tui.plot.look import Look
-from kmeans_tui.plot.scatter import Scene, draw_scatter
+from kmeans_tui.plot.scatter import Scene
 from kmeans_tui.plot.summaries import size_lines
 from kmeans_tui.ui.state.runs import Playback
 from kmeans_tui.ui.state.state import State
-from kmeans_tui.ui.views.view import View, out_of_view, scene_of
+from kmeans_tui.ui.views.view import View, scene_of, show_scatter
 from kmeans_tui.ui.widgets.pane import Pane
 
 
@@ -45,11 +45,7 @@ class RunView(View):
             scene = Scene(placed=placed, pointer=placing.cell(backdrop))
         elif scene.highlight is not None:
             title += f", cluster {scene.highlight}"
-        self._scatter.show(
-            draw_scatter(backdrop, scene, look),
-            f"{title} · ↑ {backdrop.plane.y_axis.name}",
-            f"{out_of_view(backdrop)}{backdrop.plane.x_axis.name} →",
-        )
+        show_scatter(self._scatter, backdrop, scene, title, look)
 
     def _draw_descent(self, state: State, run: Playback, look: Look) -> None:
         wcss = {index: step.wcss for index, step in enumerate(run.steps)}
