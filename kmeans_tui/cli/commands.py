@@ -97,8 +97,8 @@ def _fit(arguments: Namespace, reading: Reading, settings: Settings) -> None:
 def _elbow(arguments: Namespace, reading: Reading, settings: Settings) -> None:
     if settings.init not in NAMED_STARTS:
         raise ValueError("Given rows or centers fit only one K: use them with fit.")
-    # The table is let go at once, which on a large file halves the memory.
-    dataset = prepare(_load(arguments.data, reading), settings)
+    # The cells and then the table are let go at once, which on a large file halves the memory.
+    dataset = prepare(_load(arguments.data, reading).without_cells(), settings)
     scores, advice = _sweep(dataset, settings)
     notes = list(dataset.notes)
     if scores[-1].k < settings.k_range[-1]:

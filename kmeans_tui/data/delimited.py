@@ -19,7 +19,9 @@ from kmeans_tui.data.spelling import is_missing, is_number
 from kmeans_tui.data.summaries import REMARK
 from kmeans_tui.settings import Reading
 
-BATCH_BYTES = 8 << 20
+BATCH_BYTES = 4 << 20
+# Each column of a batch has a fixed cost, so a wide table gets larger batches.
+BATCH_COLUMNS = 500
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _MARGINS = re.compile(rb"(?<![^\r\n])[ \t]+|(?<![ \t])[ \t]+(?![^\r\n])")
@@ -124,9 +126,9 @@ class _Text:
 
     def batches(self, start: int, width: int) -> Iterator[pl.DataFrame]:
         """The cells of regular text."""
-        content = self.content
+        content, size = self.content, BATCH_BYTES * (1 + width // BATCH_COLUMNS)
         while start < len(content):
-            stop = content.find(b"\n", start + BATCH_BYTES) + 1 or len(content)
+            stop = content.find(b"\n", start + size) + 1 or len(content)
             quotes = content.count(b'"', start, stop) if content.find(b'"', start, stop) >= 0 else 0
             while quotes % 2 and stop < len(content):
                 cut, stop = stop, content.find(b"\n", stop) + 1 or len(content)

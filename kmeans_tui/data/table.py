@@ -1,7 +1,7 @@
 """A table that has been read: its cells as they came, and what numbers they hold."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from kmeans_tui.core.arrays import Floats
@@ -42,6 +42,10 @@ class Table:
     default_scale: str = "standard"
     default_k: int | None = None
     lesson: str = ""
+
+    def without_cells(self) -> "Table":
+        """Only the numbers, for work that exports nothing."""
+        return replace(self, batches=lambda: iter(()))
 
     def column(self, name: str) -> Column:
         """By its exact name, or else in any letter case."""

@@ -57,7 +57,9 @@ def elbow_chart(scores: Sequence[Score], elbow: int | None, chosen: int) -> str:
     for k, (x, y) in places.items():
         tags = ["elbow"] * (k == elbow) + [f"K={k}"] * (k == chosen)
         marks.append(_dot((x, y), 6 if tags else 3, colour(bool(tags))))
-        marks += [_text(x + 14, y - 12, ", ".join(tags))] * bool(tags)
+        # Up and to the right is clear of a falling curve, unless that is off the chart.
+        anchor = f'text-anchor="{"start" if x < LEFT + 0.8 * WIDTH else "end"}"'
+        marks += [_text(x + 6, y - 12, ", ".join(tags), anchor)] * bool(tags)
     ks, levels = round_values(first, last, 12, whole=True), round_values(0, top, 7)
     x_ticks = zip(((np.array(ks) - first) / (last - first)).tolist(), tick_labels(ks), strict=True)
     y_ticks = zip([level / top for level in levels], tick_labels(levels), strict=True)
