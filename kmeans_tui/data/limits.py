@@ -26,7 +26,11 @@ def fit_under_address_limit() -> None:
             f"{LEAST_ADDRESS_SPACE / 1e6:,.0f} MB is the least that works."
         )
     os.environ.setdefault("POLARS_MAX_THREADS", "2")
-    # glibc would set aside 64 MB of addresses for each thread.
+    share_one_heap()
+
+
+def share_one_heap() -> None:
+    """glibc gives threads their own heaps, each of which reserves 64 MB and keeps what it frees."""
     with suppress(AttributeError):
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 

@@ -10,6 +10,7 @@ from typing import BinaryIO, NoReturn
 
 from kmeans_tui.core.threads import single_threaded_blas
 from kmeans_tui.data.catalogue import DEMO
+from kmeans_tui.data.limits import share_one_heap
 from kmeans_tui.data.load import load_table
 from kmeans_tui.plot.look import terminal_is_utf8
 from kmeans_tui.settings import Reading, Settings
@@ -36,6 +37,7 @@ def launch(
     sys.setswitchinterval(0.0005)
     # Nothing that is imported is garbage, and looking for it takes a tenth of the launch.
     gc.disable()
+    share_one_heap()
     data = data or DEMO
     # The table is read while Textual loads.
     under_way = ThreadPoolExecutor(1).submit(load_table, data, reading, piped)
