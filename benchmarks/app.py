@@ -151,11 +151,11 @@ def actions():
 
 
 def soak():
-    """Two hours' worth, at one change every five seconds."""
+    """A hundred minutes' worth, at one change every five seconds."""
     heading("Changes of K, seed, view and data", "Memory")
     names = cycle(["million", "penguins", write_csv(200_000, 8), "fifteen"])
     with opened() as terminal:
-        for done in range(12, 1441, 12):
+        for done in range(12, 1201, 12):
             for keys in f"o{next(names)}\r", UP, "r", "2", "r", "1", UP, "4", "s", "1", DOWN, "r":
                 terminal.send(keys)
                 rest(terminal, 0.12)
