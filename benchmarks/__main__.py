@@ -13,6 +13,7 @@ WITH_DATA = {
 }
 GENERATED = {
     "noise": quality.noise,
+    "ungrouped": quality.ungrouped,
     "sweep": speed.sweep,
     "single": speed.single,
     "lloyd": speed.lloyd,

@@ -115,3 +115,16 @@ def noise():
     suggested, rises = np.array(outcomes).T
     print(f"No structure on {(suggested == 1).sum()} of {len(outcomes)}.")
     print(f"WCSS rose with K {rises.sum()} times.")
+
+
+def ungrouped():
+    """Without real groups, many clusterings are nearly as good, and a sample can misrank them."""
+    rng, size, ks = np.random.default_rng(11), (100_000, 3), range(2, 11)
+    excess = []
+    for points in rng.lognormal(size=size), rng.exponential(size=size), rng.poisson(2.0, size):
+        best = np.array([ten_starts(points, k, 0).inertia_ for k in ks])
+        sweeps = [kmeans_tui.sweep(points, ks, seed=seed) for seed in SEEDS]
+        excess.append(np.array([[each.wcss for each in sweep] for sweep in sweeps]) / best - 1)
+    excess = np.array(excess)
+    print(f"{(excess > 0.005).sum()} of {excess.size} fits end over 0.5% above ten restarts.")
+    print(f"The worst is {excess.max():+.2%}, and the mean {excess.mean():+.2%}.")
