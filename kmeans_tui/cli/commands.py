@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from kmeans_tui.cli import printing
 from kmeans_tui.cli.console import progress, report_progress, show, show_json, tell
-from kmeans_tui.core.advice import Advice, advise
+from kmeans_tui.core.advice import Advice
 from kmeans_tui.core.scores import Score
 from kmeans_tui.core.starts import NAMED_STARTS
 from kmeans_tui.core.sweep import sweep_scores
@@ -148,7 +148,7 @@ def _sweep(dataset: Dataset, settings: Settings) -> tuple[list[Score], Advice]:
         ):
             scores.append(each)
             report_progress(f"Trying K={ks[0]} to {ks[-1]}: {len(scores)} of {len(ks)} done")
-        return scores, advise(dataset.points, scores, settings.seed)
+        return scores, dataset.advice(scores, settings.seed)
 
 
 def _tell_about(dataset: Dataset, notes: list[str], with_summary: bool) -> None:

@@ -17,6 +17,8 @@ FEWEST_ROWS_TO_TEST = 50
 CLOSE = 0.95
 # Kaufman and Rousseeuw's silhouette for strong structure.
 STRONG = 0.7
+LONG_TAIL = "the rows trail off in a long tail"
+NO_BETTER_THAN_NOISE = "data with no groups in it would score as high"
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def find_elbow(ks: Sequence[int], wcss: Sequence[float]) -> int | None:
     return max(sharpness, key=sharpness.__getitem__, default=ks[int(sag.argmax())])
 
 
-def advise(points: Points, scores: Sequence[Score], seed: int) -> Advice:
+def advise(points: Points, scores: Sequence[Score], seed: int, is_log: bool = False) -> Advice:
     """Advice from the scores of a sweep, in order of K."""
     elbow = find_elbow([each.k for each in scores], [each.wcss for each in scores])
     scored = [each for each in scores if each.silhouette is not None]
@@ -65,9 +67,13 @@ def advise(points: Points, scores: Sequence[Score], seed: int) -> Advice:
         reference = Reference(points, seed)
         verdict = _from_scores(points, scores, reference, seed)
         if isinstance(verdict, str):
-            return _without_structure(verdict, scored, elbow, reference)
+            why = verdict + ", which log scaling may tame" * (verdict == LONG_TAIL and not is_log)
+            return _without_structure(why, scored, elbow, reference)
         chosen, reason = verdict
-        reason += "; the data is skewed, so log scaling may suit it" * reference.is_skewed
+        if strays := _strays(chosen):
+            reason += f"; only outliers are in {strays} of them, so check those rows for mistakes"
+        elif reference.is_skewed and not is_log:
+            reason += "; the data is skewed, so log scaling may suit it"
     if chosen.k == top < distinct:
         reason += f"; it is the largest tried, so {_wider(top)}"
     elif chosen.k == scored[0].k > 2:
@@ -107,16 +113,16 @@ def _from_scores(
     if strong and _silhouette(best) < 0.8 * _silhouette(strong[0]) and not _is_corner(best, scores):
         found = strong[0]
         reason = f"K={found.k} gives well-separated clusters (silhouette {_silhouette(found):.2f})"
-        return found, f"{reason}{_strays(found)}, and more would only slice them"
+        return found, f"{reason}, and more would only slice them"
     # Slicing a long tail pays at every K too, and leaves a crowd beside a few stragglers.
     is_sliced_tail = best.k >= max(scored[-1].k - 1, 8) and best.sizes.max() > 15 * best.sizes.min()
     if is_sliced_tail and not strong and not has_valley(points, best.centers, seed):
-        return "the rows trail off in a long tail, which log scaling may tame"
+        return LONG_TAIL if reference.is_skewed else NO_BETTER_THAN_NOISE
     if (rival := _better_than(best, scores, reference.is_skewed)) and shows_groups(rival[0]):
         return rival
     if shows_groups(best):
         highest = "Calinski-Harabasz and silhouette" if tidiest is best else "Calinski-Harabasz"
-        reason = f"K={best.k} separates the rows best (highest {highest}){_strays(best)}"
+        reason = f"K={best.k} separates the rows best (highest {highest})"
         if len(ranked) > 1 and _separation(ranked[1]) >= CLOSE * _separation(best):
             reason += f", with K={ranked[1].k} close behind"
         if _silhouette(best) < CLOSE * _silhouette(tidiest):
@@ -124,20 +130,23 @@ def _from_scores(
         return best, reason
     if tidiest is not best and tidiest.sizes.min() > 2 and shows_groups(tidiest):
         return tidiest, f"K={tidiest.k} has the highest silhouette, and its clusters stand apart"
-    return "data with no groups in it would score as high"
+    return NO_BETTER_THAN_NOISE
 
 
 def _better_than(best: Score, scores: Sequence[Score], is_skewed: bool) -> tuple[Score, str] | None:
     """A K that the silhouette speaks for where Calinski-Harabasz is undecided or misled."""
-    elbow = find_elbow([each.k for each in scores], [each.wcss for each in scores]) or 2
-    first = min(elbow, best.k)
+    elbow = find_elbow([each.k for each in scores], [each.wcss for each in scores])
+    first = min(elbow or 2, best.k)
     found = max((each for each in scores if each.k >= first), key=_silhouette)
-    if _silhouette(best) >= CLOSE * _silhouette(found):
+    is_sharper = _is_corner(found, scores) and not _is_corner(best, scores)
+    keeps_climbing = best.k >= scores[-1].k - 1
+    if _silhouette(best) >= CLOSE * _silhouette(found) and not (is_sharper and keeps_climbing):
         return None
-    reason = f"K={found.k} has the best silhouette from K={first} on{_strays(found)}"
+    reason = f"K={found.k} has the best silhouette from K={first} on"
+    if found.k == elbow:
+        reason = f"K={elbow} is the elbow and has a better silhouette than any larger K"
     if _separation(found) >= CLOSE * _separation(best):
         return found, f"{reason}, with K={best.k} close behind"
-    is_sharper = _is_corner(found, scores) and not _is_corner(best, scores)
     if best.k > found.k and (is_skewed or is_sharper):
         return found, f"{reason}, and more clusters mostly slice these"
     return None
@@ -164,9 +173,8 @@ def _is_corner(score: Score, scores: Sequence[Score]) -> bool:
     return bool(into > out_of**2.5)
 
 
-def _strays(score: Score) -> str:
-    strays = int((score.sizes <= max(2, score.sizes.sum() // 10_000)).sum())
-    return f", counting {strays} of just a few outliers" if strays else ""
+def _strays(score: Score) -> int:
+    return int((score.sizes <= max(2, score.sizes.sum() // 10_000)).sum())
 
 
 def _wider(top: int) -> str:

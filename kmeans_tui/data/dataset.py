@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from kmeans_tui.core.advice import Advice, advise
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.run import Run, require_distinct_rows
+from kmeans_tui.core.scores import Score
 from kmeans_tui.core.starts import NAMED_STARTS, Init, parse_rows
 from kmeans_tui.data.features import choose_features
 from kmeans_tui.data.scaling import Scaler, fit_scaler
@@ -70,6 +72,9 @@ class Dataset:
         require_distinct_rows(self.points, settings.k)
         if settings.init not in NAMED_STARTS:
             self.run(settings)
+
+    def advice(self, scores: Sequence[Score], seed: int) -> Advice:
+        return advise(self.points, scores, seed, is_log=self.scaler.kind == "log")
 
     def distances(self, result: Result) -> Floats:
         """From each used row to its center, in the scaled space."""

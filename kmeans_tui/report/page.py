@@ -8,7 +8,6 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from kmeans_tui.core.advice import advise
 from kmeans_tui.core.scores import Score
 from kmeans_tui.core.stability import stability
 from kmeans_tui.core.sweep import sweep_scores
@@ -49,7 +48,7 @@ def _page(clustering: Clustering, scores: Sequence[Score]) -> str:
     points, seed = dataset.points, settings.seed
     if not scores:
         scores = list(sweep_scores(points, settings.k_range, "auto", seed, settings.sweep_max_iter))
-    advice, about = advise(points, scores, seed), profile(dataset, result, seed)
+    advice, about = dataset.advice(scores, seed), profile(dataset, result, seed)
     steadiness = stability(points, result, seed)
     clusters, colours = (
         range(result.k),

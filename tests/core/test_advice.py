@@ -7,9 +7,9 @@ from kmeans_tui.core.sweep import sweep_scores
 from tests.support import blobs, bundled_points
 
 
-def advice_on(values, ks=range(1, 11)):
+def advice_on(values, ks=range(1, 11), is_log=False):
     points = Points(values)
-    return advise(points, list(sweep_scores(points, ks, "auto", 0, 300)), 0)
+    return advise(points, list(sweep_scores(points, ks, "auto", 0, 300)), 0, is_log)
 
 
 def test_the_elbow():
@@ -93,3 +93,15 @@ def test_skewed_groups_are_not_sliced_to_the_edge_of_the_range():
     )
     advice = advice_on(points / points.std(axis=0))
     assert 3 <= advice.suggested_k <= 6 and "log scaling" in advice.reason
+
+
+def test_mostly_zeros_after_a_log_are_two_groups_and_need_no_second_log():
+    rng = np.random.default_rng(0)
+    claims = np.column_stack([rng.integers(1, 9, 150), rng.lognormal(7, 1, 150)])
+    points = np.log1p(np.vstack([np.zeros((850, 2)), claims]))
+    advice = advice_on(points / points.std(axis=0), is_log=True)
+    assert advice.suggested_k == 2 and "log" not in advice.reason
+
+
+def test_a_cluster_of_outliers_is_pointed_out():
+    assert "check those rows" in advice_on(np.vstack([blobs(450, 2, 3), [[999, 0]]])).reason

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from kmeans_tui.core.advice import Advice, advise
+from kmeans_tui.core.advice import Advice
 from kmeans_tui.core.scores import Score
 from kmeans_tui.core.sweep import sweep_scores
 from kmeans_tui.data.dataset import Dataset
@@ -38,5 +38,5 @@ class Sweep:
             async for batch in scores:
                 self.scores += batch
                 changed()
-        self.advice = await compute(lambda: advise(points, self.scores, self.seed))
+        self.advice = await compute(lambda: self.dataset.advice(self.scores, self.seed))
         changed()
