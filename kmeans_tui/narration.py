@@ -6,7 +6,7 @@ import numpy as np
 
 from kmeans_tui.core.lineage import Change
 from kmeans_tui.core.results import Result, Step
-from kmeans_tui.text import count, listing, number, printable
+from kmeans_tui.text import count, listing, number, printable, shortened
 
 
 def step_sentence(steps: Sequence[Step], index: int) -> str:
@@ -63,7 +63,8 @@ def change_sentence(before: Result, after: Result, change: Change, features: Seq
     stories = [
         f"cluster {split.parent} splits "
         f"{' / '.join(f'{change.flows[split.parent, child]:,}' for child in split.children[:4])}"
-        f"{' / …' * (len(split.children) > 4)}, mainly on {printable(features[split.feature])}"
+        f"{' / …' * (len(split.children) > 4)}, "
+        f"mainly on {printable(shortened(features[split.feature]))}"
         for split in change.splits
     ]
     if len(stories) > 2:

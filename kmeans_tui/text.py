@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+LONGEST_NAME = 26
 # Control codes, line separators, direction overrides, and the bytes of a name that is not UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _ASCII = str.maketrans(
@@ -37,9 +38,19 @@ def number(value: float | None, digits: int = 4) -> str:
     if size == 0 or not 1e-4 <= size < 1e12:
         return f"{value + 0.0:.{digits}g}"
     places = max(0, digits - 1 - math.floor(math.log10(size)))
-    # What may be a year gets no thousands mark.
-    plain = f"{value:{'' if 1800 <= value <= 2100 else ','}.{places}f}"
+    plain = f"{value:,.{places}f}"
     return plain.rstrip("0").rstrip(".") if places else plain
+
+
+def feature_value(value: float, digits: int = 4) -> str:
+    """The same, but what may be a year gets no thousands mark."""
+    text = number(value, digits)
+    return text.replace(",", "") if 1800 <= value <= 2100 else text
+
+
+def shortened(name: str, most: int = LONGEST_NAME) -> str:
+    """Cut in the middle, since long names often differ only at the end."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 + most // 2 - most :]}"
 
 
 def percent(share: float) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.data.scaling import mean_and_deviation
 from kmeans_tui.data.table import Column, Table
-from kmeans_tui.text import listing, number
+from kmeans_tui.text import feature_value, listing
 
 FEWEST_ROWS_FOR_CODES = 50
 CODES = "a category code"
@@ -85,9 +85,9 @@ def column_summary(column: Column) -> str:
         return f"such as {column.example}" if column.example else ""
     values = column.numbers[~np.isnan(column.numbers)]
     missing = len(column.numbers) - len(values)
-    spread = f"{number(values.min())} to {number(values.max())}"
+    spread = f"{feature_value(values.min())} to {feature_value(values.max())}"
     return (
-        f"{spread}, mean {number(mean_and_deviation(values)[0])}"
+        f"{spread}, mean {feature_value(mean_and_deviation(values)[0])}"
         + f", {missing:,} missing" * bool(missing)
     )
 

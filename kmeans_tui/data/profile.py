@@ -8,6 +8,7 @@ from kmeans_tui.core.arrays import Floats, Ints, group_sums
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.scores import Silhouettes, silhouettes
 from kmeans_tui.data.dataset import Dataset
+from kmeans_tui.text import shortened
 
 EXAMPLE_ROWS = 3
 # Of the average cluster's size.
@@ -50,7 +51,7 @@ class Profile:
         differences = self.differences[cluster]
         traits = [
             f"{'very ' * bool(abs(differences[i]) >= EXTREME)}"
-            f"{'high' if differences[i] > 0 else 'low'} {self.features[i]}"
+            f"{'high' if differences[i] > 0 else 'low'} {shortened(self.features[i])}"
             for i in (-np.abs(differences)).argsort(kind="stable")[:most]
             if abs(differences[i]) >= NOTABLE
         ]

@@ -11,7 +11,7 @@ from kmeans_tui.core.projection import principal_components, telling_pair
 from kmeans_tui.data.dataset import Dataset
 from kmeans_tui.data.scaling import Scaler
 from kmeans_tui.plot.ticks import powers_of_ten, round_values, tick_labels
-from kmeans_tui.text import percent, printable
+from kmeans_tui.text import percent, printable, shortened
 
 MANY_FEATURES = 7
 PADDING = 0.04
@@ -157,7 +157,7 @@ def _box(*limits: Sequence[float]) -> Box:
 
 def _feature_axis(dataset: Dataset, column: int) -> Axis:
     scaler, one = dataset.scaler, slice(column, column + 1)
-    name = printable(dataset.features[column]) + " (log)" * (scaler.kind == "log")
+    name = printable(shortened(dataset.features[column], 32)) + " (log)" * (scaler.kind == "log")
     return Axis(name, Scaler(scaler.kind, scaler.offset[one], scaler.spread[one]))
 
 

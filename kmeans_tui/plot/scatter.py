@@ -17,7 +17,19 @@ from kmeans_tui.plot.look import Look
 TRAIL_STEPS = 40
 SPARSE = 0.25
 # Nearest first, a cell being twice as tall as it is wide.
-SIDESTEPS = (0, 0), (1, 0), (-1, 0), (2, 0), (-2, 0), (0, -1), (0, 1), (3, 0), (-3, 0)
+SIDESTEPS = (
+    (0, 0),
+    (1, 0),
+    (-1, 0),
+    (2, 0),
+    (-2, 0),
+    (0, -1),
+    (0, 1),
+    (2, -1),
+    (-2, 1),
+    (3, 0),
+    (-3, 0),
+)
 # How each cell is painted.
 PLAIN, THIN, CHANGED, DIMMED = range(4)
 

@@ -15,7 +15,7 @@ from kmeans_tui.data.profile import Profile
 from kmeans_tui.narration import stability_word
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import Cell, aligned, bar, plain, sparkline, window
-from kmeans_tui.text import number, percent
+from kmeans_tui.text import feature_value, number, percent, shortened
 
 
 def decimal(value: float | None, is_estimate: bool = False) -> str:
@@ -99,7 +99,7 @@ def feature_rows(
         difference = float(profile.differences[cluster, feature])
         spread = f" ±{number(profile.spreads[cluster, feature], 2)}" * (cluster in with_spread)
         arrow = " " if abs(difference) < 0.4 else "↑" if difference > 0 else "↓"
-        mean = number(profile.means[cluster, feature], profile.digits[feature])
+        mean = feature_value(profile.means[cluster, feature], profile.digits[feature])
         return Text(f" {mean}{spread}{arrow}", look.heat(difference))
 
     rows: list[list[Cell]] = [
@@ -112,7 +112,7 @@ def feature_rows(
     for feature in features:
         name, overall = (
             profile.features[feature],
-            number(profile.overall_means[feature], profile.digits[feature]),
+            feature_value(profile.overall_means[feature], profile.digits[feature]),
         )
         rows.append([name, overall, *(cell(cluster, feature) for cluster in clusters)])
     return rows
@@ -120,12 +120,12 @@ def feature_rows(
 
 def example_rows(profile: Profile, cluster: int, most: int) -> list[list[Cell]]:
     """A heading, then the cluster's most typical and most outlying rows."""
-    rows: list[list[Cell]] = [["", "row", *profile.features]]
+    rows: list[list[Cell]] = [["", "row", *map(shortened, profile.features)]]
     for title, examples in ("typical", profile.typical), ("outlying", profile.outlying):
         chosen = examples[cluster]
         for i in range(min(most, len(chosen.rows))):
             values = map(
-                number, chosen.values[i].tolist(), [digits + 2 for digits in profile.digits]
+                feature_value, chosen.values[i].tolist(), [digits + 2 for digits in profile.digits]
             )
             rows.append([title * (i == 0), str(chosen.rows[i]), *values])
     return rows

@@ -64,7 +64,8 @@ async def test_a_cross_table_says_what_it_leaves_out_and_can_be_enlarged():
 
 async def test_the_selected_cluster_is_drawn_only_where_there_is_room():
     async with running("penguins", (140, 40)) as app:
-        await app.press("4")
+        await app.press(*"iiii4")
+        assert "out of view" not in app.text
         assert "Where it lies" in app.text and "flipper_length_mm →" in app.text
         await app.resize(80, 24)
         assert "Where it lies" not in app.text and "outlying" in app.text
@@ -75,6 +76,18 @@ async def test_long_names_that_differ_at_the_end_can_be_told_apart():
     async with running(write(csv_of(blobs(60, 2, 3), names)), k=3) as app:
         await app.press("4")
         assert all(re.search(f"…\\w+_q{i} +-?\\d", app.text) for i in (1, 2))
+        assert re.search(r"row +\S+_q1 +\S+_q2", app.text)
+        for key in "1f":
+            await app.press(key)
+            assert "_q1" in app.text and "_q2" in app.text
+
+
+async def test_example_rows_scroll_to_the_last_feature():
+    async with running("wine") as app:
+        await app.press("4", *["right"] * 9)
+        assert re.search(r"row .* proline", app.text)
+        await app.press(*["left"] * 3)
+        assert re.search(r"row +alcohol", app.text)
 
 
 async def test_six_panes_and_one_alone_fit_a_small_screen():

@@ -13,7 +13,7 @@ from kmeans_tui.data.features import column_summary
 from kmeans_tui.engine import compute
 from kmeans_tui.plot.tables import plain
 from kmeans_tui.settings import Settings
-from kmeans_tui.text import printable
+from kmeans_tui.text import LONGEST_NAME, printable, shortened
 from kmeans_tui.ui.dialogs.dialog import Dialog
 from kmeans_tui.ui.state.session import Opened
 
@@ -40,7 +40,9 @@ class FeaturesDialog(Dialog):
         self._chosen = set(opened.dataset.features)
         self._missing = settings.missing
         self._summaries = [""] * len(self._columns)
-        self._name_width = min(26, max(plain(column.name).cell_len for column in self._columns))
+        self._name_width = min(
+            LONGEST_NAME, max(plain(column.name).cell_len for column in self._columns)
+        )
         self._list = OptionList(*map(self._line, range(len(self._columns))), compact=True)
         self._policy = Static(markup=False)
 
@@ -99,7 +101,7 @@ class FeaturesDialog(Dialog):
     def _line(self, index: int) -> Text:
         column = self._columns[index]
         is_chosen = column.name in self._chosen
-        name = plain(column.name, "bold" * is_chosen)
+        name = plain(shortened(column.name), "bold" * is_chosen)
         name.truncate(self._name_width, overflow="ellipsis", pad=True)
         reason = "" if is_chosen else self._opened.dataset.skipped.get(column.name, "")
         about = " · ".join(filter(None, [reason, self._summaries[index]]))

@@ -38,11 +38,11 @@ class Camera:
             return None
         return self._plane.get(direction, lambda: make_plane(dataset, direction))
 
-    def backdrop(self, size: tuple[int, int], marker: str) -> Backdrop | None:
+    def backdrop(self, size: tuple[int, int], marker: str, zoomed: bool = True) -> Backdrop | None:
         """The right one or, until that is ready, the last one of this data."""
         plane = self.plane
         if plane and size[0] >= SMALLEST[0] and size[1] >= SMALLEST[1]:
-            wanted = plane, self._box or plane.whole, size, marker
+            wanted = plane, (zoomed and self._box) or plane.whole, size, marker
             self._backdrop.get(wanted, lambda: make_backdrop(*wanted))
         latest = self.last_backdrop
         return latest if latest and latest.size == size else None

@@ -62,12 +62,17 @@ class ClustersView(View):
         self._means.display = (is_wide and not state.is_maximized) or not self._cross.display
         self._share_out(k, features, state.is_maximized)
         self._draw_list(state, clustering, profile, colours, look)
+        self._stop_at_last_feature(study, profile)
         self._draw_means(study, profile, colours, look)
         self._draw_detail(study, clustering, profile, colours, look)
         if self._picture.display and self._selected.display:
             self._draw_picture(state, colours, look)
         if self._cross.display and columns is not None:
             self._draw_cross(study, clustering, columns, colours, look)
+        if state.is_maximized:
+            pane = self._cross if self._cross.display else self._means
+            title, remark = pane.titles
+            pane.show(pane.lines, f"Cluster {study.cluster} selected · {title}", remark)
 
     def _share_out(self, k: int, features: int, is_maximized: bool) -> None:
         """Give each row its height. What the tables do not need goes to a scatter."""
@@ -83,7 +88,7 @@ class ClustersView(View):
 
     def _draw_picture(self, state: State, colours: Ints, look: Look) -> None:
         pane, cluster = self._picture, state.study.cluster
-        if backdrop := state.camera.backdrop(pane.room, look.marker):
+        if backdrop := state.camera.backdrop(pane.room, look.marker, zoomed=False):
             scene = Scene(state.playbacks()[0].steps, colours, cluster)
             show_scatter(pane, backdrop, scene, "Where it lies", look)
         else:
@@ -109,12 +114,23 @@ class ClustersView(View):
             remarks.append("your names are kept with the earlier clusters")
         pane.show([heading, *lines], f"Clusters at K={k}", " · ".join(filter(None, remarks)))
 
+    def _stop_at_last_feature(self, study: Study, profile: Profile) -> None:
+        """Scrolling ends once both the means and the example rows have reached it."""
+        fitting = [self._means.size.height - 1] * self._means.display
+        if self._selected.display:
+            backwards = [row[:2] + row[:1:-1][:50] for row in self._examples(study, profile)]
+            fitting.append(len(leading_columns(backwards, self._detail.size.width)[0]) - 2)
+        study.feature = max(0, min(study.feature, len(profile.features) - min(fitting, default=1)))
+
+    def _examples(self, study: Study, profile: Profile) -> list[list[Cell]]:
+        return example_rows(profile, study.cluster, max(1, (self._detail.size.height - 2) // 2))
+
     def _draw_means(self, study: Study, profile: Profile, colours: Ints, look: Look) -> None:
         (width, height), k, d = self._means.room, len(colours), len(profile.features)
         if not width:
             return
-        study.feature = max(0, min(study.feature, d - (height - 1)))
-        features = range(study.feature, min(d, study.feature + height - 1))
+        first = max(0, min(study.feature, d - (height - 1)))
+        features = range(first, min(d, first + height - 1))
 
         def fitted(with_spread: Sequence[int]) -> tuple[range, list[Text]]:
             return fitting_columns(
@@ -135,9 +151,8 @@ class ClustersView(View):
     def _draw_detail(
         self, study: Study, clustering: Clustering, profile: Profile, colours: Ints, look: Look
     ) -> None:
-        (width, height), cluster = self._detail.room, study.cluster
-        rows = example_rows(profile, cluster, max(1, (height - 2) // 2))
-        # The same features first as in the table above, and only whole ones.
+        width, cluster = self._detail.size.width, study.cluster
+        rows = self._examples(study, profile)
         rows = [row[:2] + row[2 + study.feature :][: width // 4] for row in rows]
         heading, *lines = aligned(leading_columns(rows, width), "<>")
         heading.style = look.muted
