@@ -72,7 +72,10 @@ def faiss_lloyd(points32, start, iterations):
     import faiss
 
     n, d = points32.shape
-    model = faiss.Kmeans(d, len(start), niter=iterations, max_points_per_centroid=n)
+    # By default it stops as soon as its float32 WCSS repeats, far short of the same centers.
+    model = faiss.Kmeans(
+        d, len(start), niter=iterations, max_points_per_centroid=n, early_stop_threshold=-1.0
+    )
     model.train(points32, init_centroids=start.astype("f4"))
 
 
