@@ -17,7 +17,6 @@ FEWEST_ROWS_TO_TEST = 50
 CLOSE = 0.95
 # Kaufman and Rousseeuw's silhouette for strong structure.
 STRONG = 0.7
-LONG_TAIL = "the rows trail off in a long tail"
 NO_BETTER_THAN_NOISE = "data with no groups in it would score as high"
 
 
@@ -65,10 +64,9 @@ def advise(points: Points, scores: Sequence[Score], seed: int, is_log: bool = Fa
         chosen, reason = _from_few_rows(points.n, scored, elbow)
     else:
         reference = Reference(points, seed)
-        verdict = _from_scores(points, scores, reference, seed)
+        verdict = _from_scores(points, scores, elbow, reference, seed, is_log)
         if isinstance(verdict, str):
-            why = verdict + ", which log scaling may tame" * (verdict == LONG_TAIL and not is_log)
-            return _without_structure(why, scored, elbow, reference)
+            return _without_structure(verdict, scored, elbow, reference)
         chosen, reason = verdict
         if strays := _strays(chosen):
             reason += f"; only outliers are in {strays} of them, so check those rows for mistakes"
@@ -95,7 +93,12 @@ def _from_few_rows(rows: int, scored: Sequence[Score], elbow: int | None) -> tup
 
 
 def _from_scores(
-    points: Points, scores: Sequence[Score], reference: Reference, seed: int
+    points: Points,
+    scores: Sequence[Score],
+    elbow: int | None,
+    reference: Reference,
+    seed: int,
+    is_log: bool,
 ) -> tuple[Score, str] | str:
     """The K and why; or why there is none."""
     scored = [each for each in scores if each.silhouette is not None]
@@ -117,8 +120,10 @@ def _from_scores(
     # Slicing a long tail pays at every K too, and leaves a crowd beside a few stragglers.
     is_sliced_tail = best.k >= max(scored[-1].k - 1, 8) and best.sizes.max() > 15 * best.sizes.min()
     if is_sliced_tail and not strong and not has_valley(points, best.centers, seed):
-        return LONG_TAIL if reference.is_skewed else NO_BETTER_THAN_NOISE
-    if (rival := _better_than(best, scores, reference.is_skewed)) and shows_groups(rival[0]):
+        if not reference.is_skewed:
+            return NO_BETTER_THAN_NOISE
+        return "the rows trail off in a long tail" + ", which log scaling may tame" * (not is_log)
+    if (rival := _better_than(best, scores, elbow, reference.is_skewed)) and shows_groups(rival[0]):
         return rival
     if shows_groups(best):
         highest = "Calinski-Harabasz and silhouette" if tidiest is best else "Calinski-Harabasz"
@@ -133,9 +138,10 @@ def _from_scores(
     return NO_BETTER_THAN_NOISE
 
 
-def _better_than(best: Score, scores: Sequence[Score], is_skewed: bool) -> tuple[Score, str] | None:
+def _better_than(
+    best: Score, scores: Sequence[Score], elbow: int | None, is_skewed: bool
+) -> tuple[Score, str] | None:
     """A K that the silhouette speaks for where Calinski-Harabasz is undecided or misled."""
-    elbow = find_elbow([each.k for each in scores], [each.wcss for each in scores])
     first = min(elbow or 2, best.k)
     found = max((each for each in scores if each.k >= first), key=_silhouette)
     is_sharper = _is_corner(found, scores) and not _is_corner(best, scores)

@@ -7,7 +7,7 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Ints, spaced_sample
 from kmeans_tui.core.results import Result
-from kmeans_tui.core.scores import cross_table
+from kmeans_tui.core.scores import best_overlaps, cross_table
 
 # A change counts as a clean split if this share of the rows fits that story.
 CLEAN = 0.85
@@ -34,9 +34,7 @@ class Change:
     @property
     def disturbed(self) -> list[int]:
         """The old clusters that do not carry on nearly whole."""
-        either = self.flows.sum(axis=1, keepdims=True) + self.flows.sum(axis=0) - self.flows
-        overlap = (self.flows / np.maximum(either, 1)).max(axis=1)
-        return [int(cluster) for cluster in np.flatnonzero(overlap < CLEAN)]
+        return [int(cluster) for cluster in np.flatnonzero(best_overlaps(self.flows) < CLEAN)]
 
 
 def change_between(before: Result, after: Result) -> Change:

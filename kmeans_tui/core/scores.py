@@ -121,6 +121,12 @@ def cross_table(these: Ints, those: Ints, shape: tuple[int, int]) -> Ints:
     return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
 
 
+def best_overlaps(table: Ints) -> Floats:
+    """For each row of a cross table, its Jaccard overlap with the column that matches best."""
+    either = table.sum(axis=1, keepdims=True) + table.sum(axis=0) - table
+    return np.asarray((table / np.maximum(either, 1)).max(axis=1))
+
+
 def adjusted_rand_index(table: Ints) -> float:
     """Agreement in a cross table: 1 is perfect, 0 is what chance gives."""
 

@@ -6,7 +6,7 @@ from kmeans_tui.core.arrays import Floats
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.run import Run
-from kmeans_tui.core.scores import cross_table, rows_of_every_cluster
+from kmeans_tui.core.scores import best_overlaps, cross_table, rows_of_every_cluster
 
 RESAMPLES = 20
 MOST_ROWS = 10_000
@@ -27,6 +27,5 @@ def stability(points: Points, result: Result, seed: int) -> Floats:
             nearby = Run(resampled, k, points.inward(result.centers)).result()
             again = min(again, nearby, key=lambda each: each.wcss)
         shared = cross_table(original, table.labels(table.inward(again.centers)), (result.k, k))
-        either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
-        overlaps += (shared / np.maximum(either, 1)).max(axis=1)
+        overlaps += best_overlaps(shared)
     return overlaps / RESAMPLES

@@ -32,15 +32,12 @@ def category_columns(table: Table) -> list[str]:
     """Columns whose first rows repeat a few values: text first, then numbers."""
     head = next(batch for batch in table.batches() if batch.height).head(20_000)
     most = min(MOST_CATEGORIES, max(2, head.height // 2))
+    most_codes = min(most, MOST_CODES, max(10, head.height // 20))
     least = 2 if head.height == table.rows else 1
 
     def repeats(name: str, is_number: bool) -> bool:
         distinct = flat(head.get_column(name)).drop_nulls().n_unique()
-        return (
-            least
-            <= distinct
-            <= (min(most, max(10, min(head.height // 20, MOST_CODES))) if is_number else most)
-        )
+        return least <= distinct <= (most_codes if is_number else most)
 
     columns = sorted(table.columns, key=lambda column: column.kind == "numbers")
     return [each.name for each in columns if repeats(each.name, each.kind == "numbers")]
