@@ -62,17 +62,16 @@ class ClustersView(View):
         self._means.display = (is_wide and not state.is_maximized) or not self._cross.display
         self._share_out(k, features, state.is_maximized)
         self._draw_list(state, clustering, profile, colours, look)
-        self._stop_at_last_feature(study, profile)
-        self._draw_means(study, profile, colours, look)
-        self._draw_detail(study, clustering, profile, colours, look)
+        examples = example_rows(profile, study.cluster, max(1, (self._detail.size.height - 2) // 2))
+        self._stop_at_last_feature(study, len(profile.features), examples)
+        # Enlarged, a table has no list beside it to show the selection.
+        lead = f"Cluster {study.cluster} selected · " * state.is_maximized
+        self._draw_means(study, profile, lead, colours, look)
+        self._draw_detail(study, clustering, profile, examples, colours, look)
         if self._picture.display and self._selected.display:
             self._draw_picture(state, colours, look)
         if self._cross.display and columns is not None:
-            self._draw_cross(study, clustering, columns, colours, look)
-        if state.is_maximized:
-            pane = self._cross if self._cross.display else self._means
-            title, remark = pane.titles
-            pane.show(pane.lines, f"Cluster {study.cluster} selected · {title}", remark)
+            self._draw_cross(study, clustering, columns, lead, colours, look)
 
     def _share_out(self, k: int, features: int, is_maximized: bool) -> None:
         """Give each row its height. What the tables do not need goes to a scatter."""
@@ -114,18 +113,19 @@ class ClustersView(View):
             remarks.append("your names are kept with the earlier clusters")
         pane.show([heading, *lines], f"Clusters at K={k}", " · ".join(filter(None, remarks)))
 
-    def _stop_at_last_feature(self, study: Study, profile: Profile) -> None:
+    def _stop_at_last_feature(
+        self, study: Study, features: int, examples: list[list[Cell]]
+    ) -> None:
         """Scrolling ends once both the means and the example rows have reached it."""
         fitting = [self._means.size.height - 1] * self._means.display
         if self._selected.display:
-            backwards = [row[:2] + row[:1:-1][:50] for row in self._examples(study, profile)]
+            backwards = [row[:2] + row[:1:-1][:50] for row in examples]
             fitting.append(len(leading_columns(backwards, self._detail.size.width)[0]) - 2)
-        study.feature = max(0, min(study.feature, len(profile.features) - min(fitting, default=1)))
+        study.feature = max(0, min(study.feature, features - min(fitting, default=1)))
 
-    def _examples(self, study: Study, profile: Profile) -> list[list[Cell]]:
-        return example_rows(profile, study.cluster, max(1, (self._detail.size.height - 2) // 2))
-
-    def _draw_means(self, study: Study, profile: Profile, colours: Ints, look: Look) -> None:
+    def _draw_means(
+        self, study: Study, profile: Profile, lead: str, colours: Ints, look: Look
+    ) -> None:
         (width, height), k, d = self._means.room, len(colours), len(profile.features)
         if not width:
             return
@@ -146,14 +146,21 @@ class ClustersView(View):
             clusters, lines = fitted([study.cluster])
         parts = _part(features, d, "features ←→"), _part(clusters, k, "clusters")
         lines[0].style = look.muted
-        self._means.show(lines, "Mean ±spread; ↑ high, ↓ low", " · ".join(filter(None, parts)))
+        self._means.show(
+            lines, f"{lead}Mean ±spread; ↑ high, ↓ low", " · ".join(filter(None, parts))
+        )
 
     def _draw_detail(
-        self, study: Study, clustering: Clustering, profile: Profile, colours: Ints, look: Look
+        self,
+        study: Study,
+        clustering: Clustering,
+        profile: Profile,
+        examples: list[list[Cell]],
+        colours: Ints,
+        look: Look,
     ) -> None:
         width, cluster = self._detail.size.width, study.cluster
-        rows = self._examples(study, profile)
-        rows = [row[:2] + row[2 + study.feature :][: width // 4] for row in rows]
+        rows = [row[:2] + row[2 + study.feature :][: width // 4] for row in examples]
         heading, *lines = aligned(leading_columns(rows, width), "<>")
         heading.style = look.muted
         name = clustering.names[cluster] if clustering.names else ""
@@ -168,14 +175,20 @@ class ClustersView(View):
         )
 
     def _draw_cross(
-        self, study: Study, clustering: Clustering, columns: list[str], colours: Ints, look: Look
+        self,
+        study: Study,
+        clustering: Clustering,
+        columns: list[str],
+        lead: str,
+        colours: Ints,
+        look: Look,
     ) -> None:
         pane = self._cross
         if not columns:
-            pane.say("This table has no column of categories.", "Against a category")
+            pane.say("This table has no column of categories.", f"{lead}Against a category")
             return
         name = columns[(study.category or 0) % len(columns)]
-        title, found = printable(f"Against {name}"), study.cross_tab(clustering, name)
+        title, found = printable(f"{lead}Against {name}"), study.cross_tab(clustering, name)
         if found is None or isinstance(found, str):
             pane.say(printable(found or "counting…"), title)
             return
