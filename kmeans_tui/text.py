@@ -5,6 +5,8 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+from rich.cells import cell_len, set_cell_size
+
 LONGEST_NAME = 26
 # Control codes, line separators, direction overrides, and the bytes of a name that is not UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -50,7 +52,10 @@ def feature_value(value: float, digits: int = 4) -> str:
 
 def shortened(name: str, most: int = LONGEST_NAME) -> str:
     """Cut in the middle, since long names often differ only at the end."""
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 + most // 2 - most :]}"
+    if cell_len(name) <= most:
+        return name
+    tail = set_cell_size(name[::-1], (most - 1) // 2).rstrip()[::-1]
+    return f"{set_cell_size(name, most // 2).rstrip()}…{tail}"
 
 
 def percent(share: float) -> str:

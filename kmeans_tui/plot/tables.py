@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from kmeans_tui.core.arrays import Floats
-from kmeans_tui.text import printable
+from kmeans_tui.text import printable, shortened
 
 Cell: TypeAlias = str | Text
 SHORTEST_NAMES = 18
@@ -37,20 +37,11 @@ def aligned(
         widest = max((i for i in range(len(widths)) if sides[i] == "<"), key=widths.__getitem__)
         excess = sum(widths) + gap * (len(widths) - 1) - width
         widths[widest] = min(widths[widest], max(6, widths[widest] - excess))
-    cells = [list(map(_cut_in_the_middle, row, widths)) for row in cells]
     for row in cells:
         for cell, side, room in zip(row, sides, widths, strict=False):
+            cell.plain = shortened(cell.plain, room)
             cell.align("left" if side == "<" else "right", room)
     return [Text(" " * gap).join(row) for row in cells]
-
-
-def _cut_in_the_middle(cell: Text, room: int) -> Text:
-    """Long names often differ only at the end, so that is kept too."""
-    if cell.cell_len <= room:
-        return cell
-    tail = cell[len(cell) - room // 3 :]
-    cell.truncate(room - tail.cell_len, overflow="ellipsis")
-    return cell + tail
 
 
 def leading_columns(rows: Sequence[Sequence[Cell]], width: int) -> list[Sequence[Cell]]:

@@ -60,6 +60,17 @@ async def test_a_cross_table_says_what_it_leaves_out_and_can_be_enlarged():
         await app.press("4", "t", "z")
         assert "Against species" in app.text and "Clusters at" not in app.text
         assert re.search(r"\d+ of 30 clusters · adjusted Rand", app.text)
+        await app.press("down")
+        assert app.text.count("Cluster 1 selected") == 1
+
+
+async def test_names_given_at_another_k_are_said_to_be_kept():
+    async with running("penguins") as app:
+        await app.press("4")
+        await app.press("n", *"small", "enter")
+        assert "small:" in app.text and "names are kept" not in app.text
+        await app.press("plus")
+        assert "names are kept" in app.text
 
 
 async def test_the_selected_cluster_is_drawn_only_where_there_is_room():
@@ -71,8 +82,9 @@ async def test_the_selected_cluster_is_drawn_only_where_there_is_room():
         assert "Where it lies" not in app.text and "outlying" in app.text
 
 
-async def test_long_names_that_differ_at_the_end_can_be_told_apart():
-    names = [f"{'average_monthly_spending_' * 3}q{i}" for i in (1, 2)]
+@pytest.mark.parametrize("stem", ["average_monthly_spending_", "每月平均消费金额_"])
+async def test_long_names_that_differ_at_the_end_can_be_told_apart(stem):
+    names = [f"{stem * 3}q{i}" for i in (1, 2)]
     async with running(write(csv_of(blobs(60, 2, 3), names)), k=3) as app:
         await app.press("4")
         assert all(re.search(f"…\\w+_q{i} +-?\\d", app.text) for i in (1, 2))
