@@ -8,8 +8,9 @@ from sklearn.cluster import KMeans
 
 import kmeans_tui
 from benchmarks.measure import geometric_mean, heading, row, timed
-from kmeans_tui.core.advice import advise
+from kmeans_tui.core.assess.advice import advise
 from kmeans_tui.core.points import Points
+from kmeans_tui.core.start import Method
 from kmeans_tui.core.sweep import sweep_scores
 from tests.core.test_search import SIXTEEN, WATERMELON
 from tests.support import bundled_points, squared_distances
@@ -86,7 +87,7 @@ def sets(data):
 def swept(values, top):
     """The suggested K, and how often WCSS rose with K."""
     points = Points(values)
-    scores = list(sweep_scores(points, range(1, top + 1), "auto", 0, 300))
+    scores = list(sweep_scores(points, range(1, top + 1), Method.AUTO, 0, 300))
     return advise(points, scores, 0).suggested_k, (
         np.diff([each.wcss for each in scores]) > 0
     ).sum()

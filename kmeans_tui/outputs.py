@@ -1,13 +1,17 @@
 """Leaving with a result: the labelled table, the model and the report."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from kmeans_tui.core.scores import Score
-from kmeans_tui.data.clustering import Clustering
-from kmeans_tui.data.model import save_model
-from kmeans_tui.data.writing import check_target, export_format
+from kmeans_tui.analysis.choose import Sweep
+from kmeans_tui.analysis.cluster import Clustering
+from kmeans_tui.analysis.model import save_model
+from kmeans_tui.data.write.atomic import check_target, export_format
+from kmeans_tui.errors import InputError
+
+if TYPE_CHECKING:
+    from kmeans_tui.data.write.labelled import Labelled
 
 
 @dataclass(frozen=True)
@@ -29,30 +33,37 @@ class Outputs:
         return [path for path in (self.table, self.model, self.report) if path]
 
     def check(self, force: bool, rows: int = 0) -> None:
-        """Raise a ValueError now for whatever is bound to fail later."""
+        """Raise an InputError now for whatever is bound to fail later."""
         if len({path.resolve() for path in self.paths}) < len(self.paths):
-            raise ValueError("Two of the outputs have the same name: give each its own.")
+            raise InputError("Two of the outputs have the same name: give each its own.")
         for path in self.paths:
             check_target(path, force)
         if self.table:
             export_format(self.table, rows)
 
-    def write(self, clustering: Clustering, scores: Sequence[Score], force: bool) -> list[str]:
-        """Returns sentences on what was done. `scores` is the report's sweep, if one is at hand."""
+    def write(self, clustering: Clustering, sweep: Sweep | None, force: bool) -> list[str]:
+        """Returns sentences on what was done. `sweep` is the report's, if one is at hand."""
         self.check(force, clustering.table.rows)
         done = []
         if self.table:
             # Loaded only now, because Polars would slow the app's launch.
-            from kmeans_tui.data.export import export
-            from kmeans_tui.data.labelled import labelled_by
+            from kmeans_tui.data.write.export import export
 
             done += export(labelled_by(clustering), self.table, force)
         if self.model:
             save_model(self.model, clustering, force)
             done.append(f"Saved the model to {self.model}.")
         if self.report:
-            from kmeans_tui.report.page import write_report
+            from kmeans_tui.present.report.page import write_report
 
-            write_report(self.report, clustering, scores, force)
+            write_report(self.report, clustering, sweep, force)
             done.append(f"Wrote the report to {self.report}.")
         return done
+
+
+def labelled_by(clustering: Clustering) -> "Labelled":
+    from kmeans_tui.data.write.labelled import Labelled
+
+    dataset, result = clustering.dataset, clustering.result
+    distances = dataset.distances(result)
+    return Labelled(clustering.table, dataset.used, result.labels, distances, clustering.names)

@@ -6,8 +6,8 @@ from textual import events
 from textual.keys import _character_to_key
 from textual.worker import WorkerCancelled
 
-from kmeans_tui.settings import Settings
 from kmeans_tui.ui.app import KMeansApp
+from tests.support import settings_of
 
 
 class Driver:
@@ -48,7 +48,7 @@ class Driver:
 
 @asynccontextmanager
 async def running(data, size=(80, 24), compared=(), wait=True, **settings):
-    app = KMeansApp(data, settings=Settings(**settings), compared=compared)
+    app = KMeansApp(data, settings=settings_of(**settings), compared=compared)
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)
         if wait:

@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from kmeans_tui.data.catalogue import bundled_file
-from kmeans_tui.data.dataset import prepare
-from kmeans_tui.data.load import load_table
-from kmeans_tui.settings import Reading, Settings
+from kmeans_tui.data.features.dataset import prepare
+from kmeans_tui.data.read.load import load_table
+from kmeans_tui.settings.clustering import Settings
+from kmeans_tui.settings.reading import Reading
 
 ROOT = Path(__file__).parent.parent
 
@@ -49,6 +50,10 @@ def write(content, name="table.csv"):
 
 def table_of(content, name="table.csv", **reading):
     return load_table(write(content, name), Reading(**reading))
+
+
+def settings_of(init=None, **others):
+    return Settings(**others).changed({"init": init} if init else {})
 
 
 def dataset_of(content, **settings):

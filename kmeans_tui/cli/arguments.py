@@ -8,7 +8,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from kmeans_tui import __version__
-from kmeans_tui.settings import MARKERS, Reading, Settings, parse
+from kmeans_tui.errors import InputError
+from kmeans_tui.settings.clustering import MARKERS, Settings
+from kmeans_tui.settings.command import flag_for
+from kmeans_tui.settings.reading import Reading
 
 COMMANDS = {
     "fit": "cluster once; print the clusters, and write labels, a model or a report",
@@ -21,11 +24,11 @@ DATA_HELP = "a file, - for standard input, or a bundled name"
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise ValueError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
+        raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
-    """`command` is one of COMMANDS, or None for the app. Raises ValueError."""
+    """`command` is one of COMMANDS, or None for the app. Raises InputError."""
     command = words[0] if words and words[0] in COMMANDS else None
     arguments = parser_for(command).parse_args(words[1:] if command else words)
     arguments.command = command
@@ -37,7 +40,7 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
 
 
 def reading_from(arguments: argparse.Namespace) -> Reading:
-    return Reading(**{name: parse(name, text) for name, text in _typed(arguments, Reading).items()})
+    return Reading.parsed(_typed(arguments, Reading))
 
 
 def _typed(arguments: argparse.Namespace, kind: Any) -> dict[str, str]:
@@ -123,8 +126,5 @@ def _add_settings(parser: argparse.ArgumentParser, command: str | None) -> None:
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading (by default, worked out from the file)").add_argument
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--separator", metavar="CHAR", help="one character, tab or space")
-    add("--decimal", metavar="MARK", help="point or comma")
-    add("--header", metavar="yes|no", help="whether the table has column names")
-    add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or gbk")
+    for each in fields(Reading):
+        add(flag_for(each.name), metavar=each.metadata["metavar"], help=each.metadata["help"])

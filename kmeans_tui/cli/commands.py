@@ -9,24 +9,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kmeans_tui.analysis.choose import Sweep, sweeping
+from kmeans_tui.analysis.cluster import Clustering, start_run
+from kmeans_tui.analysis.model import load_model
 from kmeans_tui.cli import printing
 from kmeans_tui.cli.console import progress, report_progress, show, show_json, tell
-from kmeans_tui.core.advice import Advice
-from kmeans_tui.core.scores import Score
-from kmeans_tui.core.starts import NAMED_STARTS
-from kmeans_tui.core.sweep import sweep_scores
+from kmeans_tui.core.assess.advice import Advice
 from kmeans_tui.core.threads import stop_signal
-from kmeans_tui.data.clustering import Clustering
-from kmeans_tui.data.dataset import Dataset, prepare
-from kmeans_tui.data.load import load_table
-from kmeans_tui.data.model import load_model
+from kmeans_tui.data.features.dataset import Dataset, prepare
+from kmeans_tui.data.read.load import load_table
 from kmeans_tui.data.table import Table
-from kmeans_tui.outputs import Outputs
-from kmeans_tui.settings import Reading, Settings, parse
+from kmeans_tui.errors import InputError
+from kmeans_tui.outputs import Outputs, labelled_by
+from kmeans_tui.settings.clustering import Settings, parse
+from kmeans_tui.settings.reading import Reading
 from kmeans_tui.text import count
 
 if TYPE_CHECKING:
-    from kmeans_tui.data.labelled import Labelled
+    from kmeans_tui.data.write.labelled import Labelled
 
 STANDARD_OUTPUT = Path("-")
 
@@ -68,25 +68,23 @@ def _fit(arguments: Namespace, reading: Reading, settings: Settings) -> None:
     outputs.check(arguments.force, table.rows)
     dataset = prepare(table, settings)
     notes = list(dataset.notes)
-    scores: list[Score] = []
+    sweep = None
     if settings.k is None:
-        scores, advice = _sweep(dataset, replace(settings, init="auto"))
+        sweep, advice = _sweep(dataset, settings.for_search())
         settings = replace(settings, k=advice.useful_k)
         notes.append(f"No -k was given, so K={settings.k} is used. {advice.reason}")
     names = parse("names", arguments.names) if arguments.names else ()
     if names and len(names) != settings.k:
-        raise ValueError(f"--names has {count(len(names), 'name')}, but K is {settings.k}.")
+        raise InputError(f"--names has {count(len(names), 'name')}, but K is {settings.k}.")
     with progress(f"Clustering with K={settings.k}"):
-        result = dataset.run(settings).result()
+        result = start_run(dataset, settings).result()
     clustering = Clustering(arguments.data, reading, table, dataset, settings, result, names)
 
     _tell_about(dataset, notes, with_summary=to_stdout or arguments.json)
     with progress("Writing"):
-        done = outputs.write(clustering, scores, arguments.force)
+        done = outputs.write(clustering, sweep, arguments.force)
     tell(done)
     if to_stdout:
-        from kmeans_tui.data.labelled import labelled_by
-
         _write_labels(labelled_by(clustering), STANDARD_OUTPUT, force=False)
     elif arguments.json:
         show_json(printing.fit_json(clustering, notes))
@@ -95,13 +93,12 @@ def _fit(arguments: Namespace, reading: Reading, settings: Settings) -> None:
 
 
 def _elbow(arguments: Namespace, reading: Reading, settings: Settings) -> None:
-    if settings.init not in NAMED_STARTS:
-        raise ValueError("Given rows or centers fit only one K: use them with fit.")
     # The cells and then the table are let go at once, which on a large file halves the memory.
     dataset = prepare(_load(arguments.data, reading).without_cells(), settings)
-    scores, advice = _sweep(dataset, settings)
+    sweep, advice = _sweep(dataset, settings)
+    scores = sweep.scores
     notes = list(dataset.notes)
-    if scores[-1].k < settings.k_range[-1]:
+    if scores[-1].k < (settings.k_range or range(1, 11))[-1]:
         notes.append(f"The sweep ends at K={scores[-1].k}, the number of distinct rows.")
     if any(each.silhouette_is_estimate for each in scores):
         notes.append("Silhouettes are estimates, from a seeded sample of the rows.")
@@ -121,7 +118,7 @@ def _predict(arguments: Namespace, reading: Reading) -> None:
     found = model.predict(table)
     tell([f"Labelled {len(found.labels):,} of {count(table.rows, 'row')}.", *found.notes])
     if output:
-        from kmeans_tui.data.labelled import Labelled
+        from kmeans_tui.data.write.labelled import Labelled
 
         labelled = Labelled(table, found.used, found.labels, found.distances, model.names)
         _write_labels(labelled, output, arguments.force)
@@ -131,7 +128,7 @@ def _predict(arguments: Namespace, reading: Reading) -> None:
 
 def _wants_stdout(arguments: Namespace, output: Path | None) -> bool:
     if output == STANDARD_OUTPUT and arguments.json:
-        raise ValueError("-o - and --json both want standard output: give -o a file name.")
+        raise InputError("-o - and --json both want standard output: give -o a file name.")
     return output == STANDARD_OUTPUT
 
 
@@ -140,15 +137,12 @@ def _load(data: str, reading: Reading, load: Callable[[str, Reading], Table] = l
         return load(data, reading)
 
 
-def _sweep(dataset: Dataset, settings: Settings) -> tuple[list[Score], Advice]:
-    ks, scores = settings.k_range, []
-    with progress(f"Trying K={ks[0]} to {ks[-1]}"):
-        for each in sweep_scores(
-            dataset.points, ks, settings.init, settings.seed, settings.max_iter
-        ):
-            scores.append(each)
-            report_progress(f"Trying K={ks[0]} to {ks[-1]}: {len(scores)} of {len(ks)} done")
-        return scores, dataset.advice(scores, settings.seed)
+def _sweep(dataset: Dataset, settings: Settings) -> tuple[Sweep, Advice]:
+    with progress("Choosing K"):
+        for sweep in sweeping(dataset, settings):
+            report_progress(f"Choosing K: {sweep.progress.rstrip('…')}")
+    assert sweep.advice
+    return sweep, sweep.advice
 
 
 def _tell_about(dataset: Dataset, notes: list[str], with_summary: bool) -> None:
@@ -156,7 +150,7 @@ def _tell_about(dataset: Dataset, notes: list[str], with_summary: bool) -> None:
 
 
 def _write_labels(labelled: "Labelled", path: Path, force: bool) -> None:
-    from kmeans_tui.data.export import export, write_delimited
+    from kmeans_tui.data.write.export import export, write_delimited
 
     if path == STANDARD_OUTPUT:
         tell(write_delimited(labelled, sys.stdout.buffer, on_screen=sys.stdout.isatty()))

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from kmeans_tui.cli.arguments import parse_arguments, reading_from, settings_from
 from kmeans_tui.data.limits import fit_under_address_limit
-from kmeans_tui.settings import parse
+from kmeans_tui.errors import EXPECTED_ERRORS
+from kmeans_tui.settings.clustering import parse
 from kmeans_tui.text import explain
 
 
@@ -23,7 +24,7 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    except (ValueError, OSError, MemoryError) as error:
+    except EXPECTED_ERRORS as error:
         print(f"kmeans-tui: {explain(error)}", file=sys.stderr)
         return 1 if isinstance(error, OSError) else 2
     return 0

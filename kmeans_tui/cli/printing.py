@@ -7,26 +7,26 @@ from typing import Any
 import numpy as np
 from rich.text import Text
 
+from kmeans_tui.analysis.cluster import Clustering
+from kmeans_tui.analysis.model import Model, Prediction
+from kmeans_tui.analysis.profile import profile
 from kmeans_tui.cli.console import command_look
-from kmeans_tui.core.advice import Advice
-from kmeans_tui.core.scores import Score
-from kmeans_tui.core.stability import stability
+from kmeans_tui.core.assess.advice import Advice
+from kmeans_tui.core.assess.scores import Score
+from kmeans_tui.core.assess.stability import stability
 from kmeans_tui.data.catalogue import CATALOGUE
-from kmeans_tui.data.clustering import Clustering
-from kmeans_tui.data.dataset import Dataset
-from kmeans_tui.data.model import Model, Prediction
-from kmeans_tui.data.profile import profile
-from kmeans_tui.narration import ending
+from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.plot.summaries import cluster_rows, cluster_sides, feature_rows, sweep_rows
 from kmeans_tui.plot.tables import Cell, aligned
-from kmeans_tui.settings import Settings
+from kmeans_tui.present.narration import ending
+from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.text import number
 
 
 def _shared_json(dataset: Dataset, settings: Settings, notes: Sequence[str]) -> dict[str, Any]:
     return {
         "seed": settings.seed,
-        "scale": dataset.scaler.kind,
+        "scale": dataset.scale,
         "rows": len(dataset.used),
         "rows_used": len(dataset.scaled),
         "features": dataset.features,
@@ -44,7 +44,7 @@ def fit_json(clustering: Clustering, notes: Sequence[str]) -> dict[str, Any]:
         "iterations": result.iterations,
         "converged": result.converged,
         "sizes": result.sizes.tolist(),
-        "centers": dataset.scaler.backward(result.centers).tolist(),
+        "centers": dataset.space.backward(result.centers).tolist(),
         **({"names": clustering.names} if clustering.names else {}),
         **_shared_json(dataset, clustering.settings, notes),
     }

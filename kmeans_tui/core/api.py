@@ -5,17 +5,18 @@ from numbers import Integral
 
 from numpy.typing import ArrayLike
 
-from kmeans_tui.core.points import Points
+from kmeans_tui.core.points import Points, as_matrix
 from kmeans_tui.core.results import Result, Step
 from kmeans_tui.core.run import Run
-from kmeans_tui.core.starts import Init
+from kmeans_tui.core.start import Method, parse_start
 from kmeans_tui.core.sweep import sweep_results
+from kmeans_tui.errors import InputError
 
 MAX_K = 1000
 
 
 def fit(
-    points: ArrayLike, k: int, init: Init = "auto", seed: int = 0, max_iter: int = 300
+    points: ArrayLike, k: int, init: str | ArrayLike = "auto", seed: int = 0, max_iter: int = 300
 ) -> Result:
     """Cluster (n, d) `points` into `k` groups. The points are neither scaled nor modified.
 
@@ -26,7 +27,7 @@ def fit(
 
 
 def steps(
-    points: ArrayLike, k: int, init: Init = "auto", seed: int = 0, max_iter: int = 300
+    points: ArrayLike, k: int, init: str | ArrayLike = "auto", seed: int = 0, max_iter: int = 300
 ) -> Iterator[Step]:
     """The run that `fit` makes, a step at a time. The last step is its answer."""
     return iter(_run(points, k, init, seed, max_iter))
@@ -40,27 +41,28 @@ def sweep(
 ) -> list[Result]:
     """What `fit` gives for each K. Values of K above the number of distinct rows are left out."""
     if not isinstance(ks, Iterable):
-        raise ValueError(f"The values of K must be a sequence such as range(1, 11), not {ks!r}.")
+        raise InputError(f"The values of K must be a sequence such as range(1, 11), not {ks!r}.")
     checked = [whole_number(k, "K", 1, MAX_K) for k in ks]
     if not checked:
-        raise ValueError("The sweep needs at least one value of K.")
-    return list(sweep_results(Points(points), checked, "auto", *_limits(seed, max_iter)))
+        raise InputError("The sweep needs at least one value of K.")
+    return list(sweep_results(Points(points), checked, Method.AUTO, *_limits(seed, max_iter)))
 
 
 def whole_number(value: object, name: str, least: int, most: int | None = None) -> int:
-    """`value`, or a ValueError that says what it should have been."""
+    """`value`, or an InputError that says what it should have been."""
     if isinstance(value, Integral) and not isinstance(value, bool):
         number = int(value)
         if least <= number and (most is None or number <= most):
             return number
     allowed = f"{least} or more" if most is None else f"from {least} to {most:,}"
-    raise ValueError(f"{name} must be a whole number, {allowed}, not {value!r}.")
+    raise InputError(f"{name} must be a whole number, {allowed}, not {value!r}.")
 
 
 def _limits(seed: int, max_iter: int) -> tuple[int, int]:
     return whole_number(seed, "The seed", 0), whole_number(max_iter, "The iteration limit", 0)
 
 
-def _run(points: ArrayLike, k: int, init: Init, seed: int, max_iter: int) -> Run:
+def _run(points: ArrayLike, k: int, init: str | ArrayLike, seed: int, max_iter: int) -> Run:
     k = whole_number(k, "K", 1, MAX_K)
-    return Run(Points(points), k, init, *_limits(seed, max_iter))
+    start = parse_start(init) if isinstance(init, str) else as_matrix(init, "starting centers")
+    return Run(Points(points), k, start, *_limits(seed, max_iter))

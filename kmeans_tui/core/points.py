@@ -17,6 +17,7 @@ from kmeans_tui.core.distances import (
     screened_nearest,
 )
 from kmeans_tui.core.threads import check_cancelled, over_blocks
+from kmeans_tui.errors import InputError
 
 Value = TypeVar("Value")
 
@@ -29,9 +30,9 @@ def as_matrix(values: ArrayLike, what: str) -> Floats:
             raise TypeError
         array = np.asarray(array, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError):
-        raise ValueError(f"The {what} must be a table of real numbers, none missing.") from None
+        raise InputError(f"The {what} must be a table of real numbers, none missing.") from None
     if array.ndim != 2 or not array.size:
-        raise ValueError(
+        raise InputError(
             f"The {what} must have shape (rows, columns), with at least one of each, "
             f"not {array.shape}."
         )
@@ -44,8 +45,9 @@ class Points:
     The caller's array is neither copied nor changed. `inward` and `outward` convert.
     """
 
-    def __init__(self, values: ArrayLike) -> None:
+    def __init__(self, values: ArrayLike, weights: Floats | None = None) -> None:
         self.values = as_matrix(values, "points")
+        self.weights = weights
         self.n, self.d = self.values.shape
         self.block = max(1024, min(1 << 15, (1 << 18) // self.d))
         # Freeing one large block teaches glibc to reuse memory for our many temporaries. Without
@@ -59,7 +61,7 @@ class Points:
             self.unit = self._fitting_unit()
             self.total_square = self._lift()
         if not math.isfinite(16 * self.total_square * self.unit * self.unit):
-            raise ValueError("The values are too large to square. Scale the data first.")
+            raise InputError("The values are too large to square. Scale the data first.")
         self._counting, self._making = threading.Lock(), threading.Lock()
         self._remembered: dict[Hashable, Any] = {}
         self._distinct: set[bytes] = set()
@@ -80,7 +82,7 @@ class Points:
             extremes = np.stack([self.values.min(axis=0), self.values.max(axis=0)])
             reach = float(np.abs(extremes - self.origin).max())
         if not np.isfinite(extremes).all():
-            raise ValueError("The points hold NaN or infinity. Drop or fill those rows first.")
+            raise InputError("The points hold NaN or infinity. Drop or fill those rows first.")
         return math.ldexp(0.5, math.frexp(reach)[1])
 
     def inward(self, coordinates: Floats) -> Floats:

@@ -10,11 +10,13 @@ from kmeans_tui.core.lloyd import Lloyd
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.refine import refine
 from kmeans_tui.core.results import Result, Step, StepKind
-from kmeans_tui.core.sample import Sample, sample_for
-from kmeans_tui.core.search import Search
-from kmeans_tui.core.starts import Init, kmeans_plus_plus, starting_centers
+from kmeans_tui.core.search.relocation import Search
+from kmeans_tui.core.search.sample import Sample, sample_for
+from kmeans_tui.core.search.trials import Trials, try_centers
+from kmeans_tui.core.seeding import kmeans_plus_plus, starting_centers
+from kmeans_tui.core.start import Method, Start
 from kmeans_tui.core.threads import single_threaded_blas
-from kmeans_tui.core.trials import Trials, try_centers
+from kmeans_tui.errors import InputError
 
 # Lloyd on a sample hands over to the search once an iteration gains less than this share.
 LEAST_GAIN_ON_SAMPLE = 0.01
@@ -27,7 +29,7 @@ class Run:
         self,
         points: Points,
         k: int,
-        init: Init = "auto",
+        init: Start = Method.AUTO,
         seed: int = 0,
         max_iter: int = 300,
         *,
@@ -38,7 +40,7 @@ class Run:
         self._max_iter = max_iter
         self._thorough = thorough
         self._rng = np.random.default_rng(seed)
-        self._auto = isinstance(init, str) and init == "auto"
+        self._auto = init is Method.AUTO
         self._iterations = 0
         self._lineage = frozen(np.arange(k))
         self._result: Result | None = None
@@ -198,7 +200,7 @@ def require_distinct_rows(points: Points, k: int) -> None:
     distinct = points.distinct_rows(k)
     if distinct < k:
         rows = "1 distinct row" if distinct == 1 else f"{distinct} distinct rows"
-        raise ValueError(f"K={k} is too many: the data has only {rows}.")
+        raise InputError(f"K={k} is too many: the data has only {rows}.")
 
 
 def _furthest_moved(before: Floats, after: Floats) -> tuple[int]:

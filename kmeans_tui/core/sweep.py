@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from kmeans_tui.core.assess.scores import Score, score
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.run import Run, require_distinct_rows
-from kmeans_tui.core.scores import Score, score
+from kmeans_tui.core.start import Method
 from kmeans_tui.core.threads import in_parallel
 
 Answer = TypeVar("Answer")
@@ -16,13 +17,13 @@ LEAST_CELLS_FOR_THREADS = 500_000
 
 
 def sweep_results(
-    points: Points, ks: Sequence[int], init: str, seed: int, max_iter: int
+    points: Points, ks: Sequence[int], init: Method, seed: int, max_iter: int
 ) -> Iterator[Result]:
     return _for_each_k(points, ks, lambda k: Run(points, k, init, seed, max_iter).result())
 
 
 def sweep_scores(
-    points: Points, ks: Sequence[int], init: str, seed: int, max_iter: int
+    points: Points, ks: Sequence[int], init: Method, seed: int, max_iter: int
 ) -> Iterator[Score]:
     """The same clusterings, scored and then let go, since labels take much memory."""
     return _for_each_k(

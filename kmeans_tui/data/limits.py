@@ -6,6 +6,8 @@ import resource
 from contextlib import suppress
 from pathlib import Path
 
+from kmeans_tui.errors import InputError
+
 MOST_COLUMNS = 10_000
 # Clustering a file takes up to this many times its size, or this many bytes for each cell.
 MEMORY_PER_BYTE = 4
@@ -21,7 +23,7 @@ def fit_under_address_limit() -> None:
     if cap == resource.RLIM_INFINITY:
         return
     if cap < LEAST_ADDRESS_SPACE:
-        raise ValueError(
+        raise InputError(
             f"There is not enough memory: ulimit -v allows {cap / 1e6:,.0f} MB, and "
             f"{LEAST_ADDRESS_SPACE / 1e6:,.0f} MB is the least that works."
         )
@@ -54,7 +56,7 @@ def available_memory() -> int:
 
 def require_memory(needed: float) -> None:
     if needed > ALWAYS_FITS and needed > (available := available_memory()):
-        raise ValueError(
+        raise InputError(
             f"The data is too large: it needs about {needed / 1e6:,.0f} MB of memory, and "
             f"{available / 1e6:,.0f} MB is available. Use a sample of it, or a larger machine."
         )
@@ -62,5 +64,5 @@ def require_memory(needed: float) -> None:
 
 def require_room_for(rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS:
-        raise ValueError(f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
+        raise InputError(f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
     require_memory(rows * columns * MEMORY_PER_CELL)

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from kmeans_tui.core.arrays import Floats
+from kmeans_tui.errors import InputError
 from kmeans_tui.text import nearest_hint
 
 if TYPE_CHECKING:
     import polars as pl
 
-Kind: TypeAlias = Literal["numbers", "text", "text mixed with numbers", "dates or times", "empty"]
+Kind: TypeAlias = Literal[
+    "numbers", "text", "text mixed with numbers", "dates or times", "empty", "vectors"
+]
 Batches: TypeAlias = Callable[[], Iterator["pl.DataFrame"]]
 
 
@@ -29,6 +32,8 @@ class Column:
     """One of them."""
     decimal_mark: str | None = None
     """Point or comma, if the file or the user has shown which."""
+    vectors: Floats | None = None
+    """(rows, length), if each cell is a list of that many numbers. NaN where one is missing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +47,19 @@ class Table:
     default_scale: str = "standard"
     default_k: int | None = None
     lesson: str = ""
+    totals: tuple[int, ...] = ()
+    """The rows that are taken for totals of others. They have their cells, and NaN for numbers."""
+
+    def text(self, name: str) -> "pl.Series":
+        """A whole column as the user would read it, trimmed, and null where it is missing."""
+        import polars as pl
+
+        from kmeans_tui.data.read.spelling import are_missing
+        from kmeans_tui.data.write.labelled import flat
+
+        parts = [flat(batch.get_column(name)).cast(pl.String) for batch in self.batches()]
+        cells = pl.concat(parts).str.strip_chars()
+        return cells.set(are_missing(cells), None)
 
     def without_cells(self) -> "Table":
         """Only the numbers, for work that exports nothing."""
@@ -53,12 +71,12 @@ class Table:
             each for each in self.columns if each.name.casefold() == name.casefold()
         ]
         if len(found) > 1:
-            raise ValueError(
+            raise InputError(
                 f"{name} could be {found[0].name} or {found[1].name}: type one exactly."
             )
         if not found:
             hint = nearest_hint(name, (each.name for each in self.columns))
-            raise ValueError(f"{self.title} has no column named {name}.{hint}")
+            raise InputError(f"{self.title} has no column named {name}.{hint}")
         return found[0]
 
 

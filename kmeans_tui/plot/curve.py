@@ -8,7 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from kmeans_tui.core.arrays import Floats
-from kmeans_tui.core.scores import Score
+from kmeans_tui.core.assess.scores import Score
 from kmeans_tui.plot.canvas import Canvas
 from kmeans_tui.plot.figure import ROWS_BELOW, draw_figure, margin_for
 from kmeans_tui.plot.look import Look

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, spaced_sample
-from kmeans_tui.core.projection import principal_components, telling_pair
-from kmeans_tui.data.dataset import Dataset
-from kmeans_tui.data.scaling import Scaler
+from kmeans_tui.core.assess.projection import principal_components, telling_pair
+from kmeans_tui.data.features.dataset import Dataset
+from kmeans_tui.data.features.scaling import Scaler
 from kmeans_tui.plot.ticks import powers_of_ten, round_values, tick_labels
 from kmeans_tui.text import percent, printable, shortened
 
@@ -102,7 +102,7 @@ def opening_direction(dataset: Dataset) -> Direction:
     x, y = telling_pair(dataset.scaled)
     if len(dataset.features) > 2 and _same_units(dataset, x, y):
         # Screens are wide, so at equal scales the longer side goes across.
-        sample = dataset.scaler.backward(dataset.scaled[spaced_sample(len(dataset.scaled), 1000)])
+        sample = dataset.space.backward(dataset.scaled[spaced_sample(len(dataset.scaled), 1000)])
         x, y = sorted((x, y), key=lambda column: -np.ptp(sample[:, column]))
     return Direction(x, y, components=len(dataset.features) >= MANY_FEATURES)
 
@@ -135,7 +135,7 @@ def make_plane(dataset: Dataset, direction: Direction) -> Plane:
         basis = np.array([np.arange(d) == x, np.arange(d) == y], float)
         project = _linear(basis.T, 0.0)
         restore = _linear(basis, 0.0) if d == 2 else None
-        spread = dataset.scaler.spread
+        spread = dataset.space.spread
         x_per_y = float(spread[y] / spread[x]) if _same_units(dataset, x, y) else None
     sample = spaced_sample(len(xs), 5000)
     whole = _box((xs.min(), xs.max()), (ys.min(), ys.max()))
@@ -156,7 +156,7 @@ def _box(*limits: Sequence[float]) -> Box:
 
 
 def _feature_axis(dataset: Dataset, column: int) -> Axis:
-    scaler, one = dataset.scaler, slice(column, column + 1)
+    scaler, one = dataset.space, slice(column, column + 1)
     name = printable(shortened(dataset.features[column], 32)) + " (log)" * (scaler.kind == "log")
     return Axis(name, Scaler(scaler.kind, scaler.offset[one], scaler.spread[one]))
 
@@ -166,7 +166,7 @@ def _same_units(dataset: Dataset, x: int, y: int) -> bool:
     names = dataset.features[x], dataset.features[y]
     endings = [re.search(r"_[a-z]{1,3}$|[(\[][^()\[\]]+[)\]]$", name) for name in names]
     first, second = (ending and ending[0] for ending in endings)
-    if dataset.scaler.kind == "log" or (first and second and first != second):
+    if dataset.scale == "log" or (first and second and first != second):
         return False
     are_coordinates = all(re.fullmatch(r"[xyz]\d*", name.lower()) for name in names)
-    return dataset.scaler.kind == "none" or are_coordinates or bool(first and second)
+    return dataset.scale == "none" or are_coordinates or bool(first and second)

@@ -7,14 +7,14 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from kmeans_tui.core.advice import Advice
+from kmeans_tui.analysis.profile import Profile
 from kmeans_tui.core.arrays import Floats, Ints
+from kmeans_tui.core.assess.advice import Advice
+from kmeans_tui.core.assess.scores import Score
 from kmeans_tui.core.results import Step
-from kmeans_tui.core.scores import Score
-from kmeans_tui.data.profile import Profile
-from kmeans_tui.narration import stability_word
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import Cell, aligned, bar, plain, sparkline, window
+from kmeans_tui.present.narration import stability_word
 from kmeans_tui.text import feature_value, number, percent, shortened
 
 

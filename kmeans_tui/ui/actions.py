@@ -7,9 +7,10 @@ from typing import Any
 
 from textual.app import App
 
-from kmeans_tui.core.starts import NAMED_STARTS
+from kmeans_tui.core.start import Method
+from kmeans_tui.errors import InputError
 from kmeans_tui.plot.look import Look
-from kmeans_tui.settings import SCALES, parse
+from kmeans_tui.settings.clustering import SCALES, parse
 from kmeans_tui.ui.state.cursor import END
 from kmeans_tui.ui.state.placing import Placing
 from kmeans_tui.ui.state.session import Opened
@@ -18,7 +19,7 @@ from kmeans_tui.ui.widgets.setup import BY_HAND
 
 
 class Actions:
-    """A ValueError from any of these is shown to the user, and nothing has changed."""
+    """An InputError from any of these is shown to the user, and nothing has changed."""
 
     def __init__(self, state: State, app: App[Any], look: Callable[[], Look]) -> None:
         self._state = state
@@ -88,7 +89,7 @@ class Actions:
 
     def next_seed(self) -> None:
         settings = self._state.session.settings
-        init = settings.init if settings.init in NAMED_STARTS else "random"
+        init = settings.init if isinstance(settings.start, Method) else Method.RANDOM
         self._state.apply(replace(settings, seed=settings.seed + 1, init=init))
 
     def next_scale(self) -> None:
@@ -125,7 +126,7 @@ class Actions:
     def regions(self) -> None:
         camera, features = self._state.camera, len(self._need_data().dataset.features)
         if features > 2:
-            raise ValueError(
+            raise InputError(
                 f"The borders lie in {features} dimensions, so lines on two axes would mislead. "
                 "Choose two features with f to see them."
             )
@@ -212,7 +213,7 @@ class Actions:
 
         opened, state = self._need_data(), self._state
         if state.session.busy:
-            raise ValueError("The data is about to change: export when it has.")
+            raise InputError("The data is about to change: export when it has.")
         if state.view in ("compare", "choose"):
             state.take_selected()
         self.jump(to_end=True)
@@ -230,7 +231,7 @@ class Actions:
         if not state.clustering() and state.playbacks():
             await state.jobs.wait(state.playbacks()[0], timeout=1)
         if not (found := state.clustering()):
-            raise ValueError("The clusters are not ready to be named yet.")
+            raise InputError("The clusters are not ready to be named yet.")
         cluster = state.study.cluster
         current = found.names[cluster] if found.names else ""
         rename = partial(state.session.name_cluster, found.result, cluster)
@@ -238,5 +239,5 @@ class Actions:
 
     def _need_data(self) -> Opened:
         if self._state.opened is None:
-            raise ValueError("No data is open yet: press o to pick some.")
+            raise InputError("No data is open yet: press o to pick some.")
         return self._state.opened

@@ -17,7 +17,8 @@ from textual.theme import Theme
 
 from kmeans_tui.data.table import Table
 from kmeans_tui.plot.look import Look
-from kmeans_tui.settings import MARKERS, Reading, Settings
+from kmeans_tui.settings.clustering import MARKERS, Settings
+from kmeans_tui.settings.reading import Reading
 from kmeans_tui.ui.keymap import COMMANDS
 from kmeans_tui.ui.preferences import load_preferences, remember
 from kmeans_tui.ui.state.state import State

@@ -11,9 +11,11 @@ from typing import BinaryIO, NoReturn
 from kmeans_tui.core.threads import single_threaded_blas
 from kmeans_tui.data.catalogue import DEMO
 from kmeans_tui.data.limits import share_one_heap
-from kmeans_tui.data.load import load_table
+from kmeans_tui.data.read.load import load_table
+from kmeans_tui.errors import InputError
 from kmeans_tui.plot.look import terminal_is_utf8
-from kmeans_tui.settings import Reading, Settings
+from kmeans_tui.settings.clustering import Settings
+from kmeans_tui.settings.reading import Reading
 from kmeans_tui.ui.terminal.lifeline import exit_now, exit_on_hangup
 
 NO_TERMINAL = (
@@ -64,10 +66,10 @@ def launch(
 def _take_over_terminal(data: str | None) -> BinaryIO | None:
     """Make standard input the keyboard. Returns what it was, if that is the data."""
     if not (sys.stdout.isatty() and sys.stderr.isatty()):
-        raise ValueError(NO_TERMINAL)
+        raise InputError(NO_TERMINAL)
     if sys.stdin.isatty():
         if data == "-":
-            raise ValueError("Nothing is piped in: try `cat data.csv | kmeans-tui -`.")
+            raise InputError("Nothing is piped in: try `cat data.csv | kmeans-tui -`.")
         return None
     piped = os.fdopen(os.dup(0), "rb")
     try:

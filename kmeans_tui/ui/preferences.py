@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_config_path
 
-from kmeans_tui.data.writing import atomic_file
+from kmeans_tui.data.write.atomic import atomic_file
 
 
 def _path() -> Path:

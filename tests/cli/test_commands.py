@@ -7,8 +7,9 @@ import sys
 import numpy as np
 import pytest
 
-from kmeans_tui.settings import Reading, Settings, fit_command
-from tests.support import blobs, csv_of, write
+from kmeans_tui.settings.command import fit_command
+from kmeans_tui.settings.reading import Reading
+from tests.support import blobs, csv_of, settings_of, write
 
 COMMAND = [sys.executable, "-m", "kmeans_tui"]
 SHARED_KEYS = {"seed", "scale", "rows", "rows_used", "features", "skipped_columns", "notes"}
@@ -122,7 +123,9 @@ def test_control_codes_and_markup_are_shown_as_text(cli):
 def test_the_reproducing_command_survives_a_shell(cli):
     names = ["it's, $HOME", "-b"]
     data = write(csv_of(blobs(40, 2, 2), ['"it\'s, $HOME"', "-b"]), "-my $(data)\x1b.csv")
-    settings = Settings(k=2, init="centers:-1,2/3,4", features=tuple(names[::-1]), scale="minmax")
+    settings = settings_of(
+        k=2, init="centers:-1,2/3,4", features=tuple(names[::-1]), scale="minmax"
+    )
     command = fit_command(data, Reading(separator=","), settings, ("a b", ""))
     assert command.isprintable()
     command = command.replace("kmeans-tui", shlex.join(COMMAND), 1) + " --json"

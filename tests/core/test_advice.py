@@ -1,15 +1,16 @@
 import numpy as np
 import pytest
 
-from kmeans_tui.core.advice import advise, find_elbow
+from kmeans_tui.core.assess.advice import advise, find_elbow
 from kmeans_tui.core.points import Points
+from kmeans_tui.core.start import Method
 from kmeans_tui.core.sweep import sweep_scores
 from tests.support import blobs, bundled_points
 
 
 def advice_on(values, ks=range(1, 11), is_log=False):
     points = Points(values)
-    return advise(points, list(sweep_scores(points, ks, "auto", 0, 300)), 0, is_log)
+    return advise(points, list(sweep_scores(points, ks, Method.AUTO, 0, 300)), 0, is_log)
 
 
 def test_the_elbow():

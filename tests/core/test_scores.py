@@ -4,12 +4,12 @@ from sklearn import metrics
 from sklearn.decomposition import PCA
 
 import kmeans_tui
-from kmeans_tui.core import projection
-from kmeans_tui.core.lineage import change_between, inherit_colours
+from kmeans_tui.core.assess import projection
+from kmeans_tui.core.assess.lineage import change_between, inherit_colours
+from kmeans_tui.core.assess.scores import adjusted_rand_index, cross_table, score, silhouettes
+from kmeans_tui.core.assess.stability import stability
 from kmeans_tui.core.points import Points
-from kmeans_tui.core.scores import adjusted_rand_index, cross_table, score, silhouettes
-from kmeans_tui.core.stability import stability
-from kmeans_tui.narration import change_sentence
+from kmeans_tui.present.narration import change_sentence
 from tests.support import blobs
 
 

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
+from kmeans_tui.analysis.cluster import start_run
 from kmeans_tui.data.catalogue import CATALOGUE
-from kmeans_tui.data.dataset import prepare
-from kmeans_tui.data.load import load_table
-from kmeans_tui.settings import SCALES, Reading, Settings
-from tests.support import blobs, csv_of, dataset_of
+from kmeans_tui.data.features.dataset import prepare
+from kmeans_tui.data.read.load import load_table
+from kmeans_tui.settings.clustering import SCALES, Settings
+from kmeans_tui.settings.reading import Reading
+from tests.support import blobs, csv_of, dataset_of, settings_of
 
 RNG = np.random.default_rng(0)
 WHOLE = RNG.integers(10, 9000, 60).tolist()
@@ -61,7 +63,7 @@ def test_missing_rows_are_dropped_or_filled_and_said():
     dropped, filled = dataset_of(content), dataset_of(content, missing="median")
     assert dropped.used.tolist() == [True, False, True, True]
     assert dropped.notes == ("Left out 1 row with missing values in b (1).",)
-    assert filled.scaler.backward(filled.scaled)[1] == pytest.approx([2.5, 30])
+    assert filled.space.backward(filled.scaled)[1] == pytest.approx([2.5, 30])
 
 
 @pytest.mark.parametrize("scale", SCALES)
@@ -73,10 +75,10 @@ def test_scaling_and_back(scale):
         "standard": (values - values.mean(axis=0)) / values.std(axis=0),
         "minmax": (values - values.min(axis=0)) / np.ptp(values, axis=0),
         "log": (logs - logs.mean(axis=0)) / logs.std(axis=0),
-        "none": values - dataset.scaler.offset,
+        "none": values - dataset.space.offset,
     }
     assert dataset.scaled == pytest.approx(expected[scale])
-    assert dataset.scaler.backward(dataset.scaled) == pytest.approx(values)
+    assert dataset.space.backward(dataset.scaled) == pytest.approx(values)
 
 
 @pytest.mark.parametrize("size", [1e-200, 1e200])
@@ -86,10 +88,10 @@ def test_extreme_sizes_standardize(size):
 
 def test_starting_rows_count_rows_of_the_file():
     dataset = dataset_of("a\n1.5\nNA\n7.5\n9.5\n", scale="none")
-    start = next(iter(dataset.run(Settings(k=2, init="rows:3,2"))))
-    assert dataset.scaler.backward(start.centers).tolist() == [[9.5], [7.5]]
+    start = next(iter(start_run(dataset, settings_of(k=2, init="rows:3,2"))))
+    assert dataset.space.backward(start.centers).tolist() == [[9.5], [7.5]]
     with pytest.raises(ValueError, match="Row 1 has a missing value"):
-        dataset.run(Settings(k=1, init="rows:1"))
+        start_run(dataset, settings_of(k=1, init="rows:1"))
 
 
 @pytest.mark.parametrize("name", CATALOGUE)

@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
 
-from kmeans_tui.data.profile import profile
-from kmeans_tui.settings import SCALES, Settings
-from tests.support import blobs, csv_of, dataset_of
+from kmeans_tui.analysis.cluster import start_run
+from kmeans_tui.analysis.profile import profile
+from kmeans_tui.settings.clustering import SCALES
+from tests.support import blobs, csv_of, dataset_of, settings_of
 
 
 def profiled(points, k, **settings):
     dataset = dataset_of(csv_of(points, ["income", "spending"]), **settings)
-    result = dataset.run(Settings(k=k)).result()
+    result = start_run(dataset, settings_of(k=k)).result()
     return profile(dataset, result, 0), result
 
 

@@ -10,9 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kmeans_tui.data import delimited, limits
-from kmeans_tui.data.dataset import prepare
-from kmeans_tui.settings import Settings
+from kmeans_tui.data import limits
+from kmeans_tui.data.features.dataset import prepare
+from kmeans_tui.data.read import delimited
+from kmeans_tui.errors import InputError
+from kmeans_tui.settings.clustering import Settings
 from tests.support import table_of
 
 ROWS = [["Ash", 1200.5, -3], ["Elm", 80.25, 14], ["Fir", 5300.0, 9], ["Oak", 7.75, 26]]
@@ -408,7 +410,7 @@ def test_mangled_bytes_give_a_table_or_a_sentence(seed):
         table = table_of(bytes(content))
         dataset = prepare(table, Settings())
     except ValueError as error:
-        assert type(error) is ValueError and str(error).endswith((".", "?"))
+        assert type(error) is InputError and str(error).endswith((".", "?"))
     else:
         assert np.isfinite(dataset.scaled).all()
         assert pl.concat(table.batches()).height == table.rows

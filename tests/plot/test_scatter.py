@@ -1,16 +1,18 @@
 import numpy as np
 import pytest
 
-from kmeans_tui.data.dataset import prepare
-from kmeans_tui.data.load import load_table
+from kmeans_tui.analysis.cluster import start_run
+from kmeans_tui.data.features.dataset import prepare
+from kmeans_tui.data.read.load import load_table
 from kmeans_tui.plot.backdrop import make_backdrop
 from kmeans_tui.plot.curve import draw_curve
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.plane import make_plane, opening_direction
 from kmeans_tui.plot.scatter import Scene, draw_scatter
 from kmeans_tui.plot.ticks import round_values, tick_labels
-from kmeans_tui.settings import MARKERS, Reading, Settings
-from tests.support import blobs, csv_of, dataset_of
+from kmeans_tui.settings.clustering import MARKERS, Settings
+from kmeans_tui.settings.reading import Reading
+from tests.support import blobs, csv_of, dataset_of, settings_of
 
 
 def bundled(name):
@@ -24,7 +26,7 @@ def backdrop_of(dataset, marker="braille"):
 
 def picture(dataset, k, look=None, upto=None, init="auto", **scene):
     look = look or Look()
-    steps = list(dataset.run(Settings(k=k, init=init)))[:upto]
+    steps = list(start_run(dataset, settings_of(k=k, init=init)))[:upto]
     return draw_scatter(
         backdrop_of(dataset, look.marker), Scene(steps, np.arange(k), **scene), look
     )

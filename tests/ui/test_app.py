@@ -82,7 +82,7 @@ async def test_what_is_left_out_is_said():
         assert "Left out: 2 rows with gaps; species, island, sex, year" in app.text
         await app.resize(80, 24)
         assert "Left out: 2 rows with gaps; 4 columns" in app.text
-        assert re.search(r"K 3 .*Scale standard.*Range 1\.\.10", app.text)
+        assert re.search(r"K 3 .*Scale standard.*Range auto", app.text)
 
 
 async def test_a_bad_file_at_launch_can_be_recovered_from():
@@ -100,7 +100,12 @@ async def test_settings_typed_and_picked():
         await app.press("tab", "tab", "tab", "7", "tab", "1", "tab", "tab", *"2..5", "enter", "s")
         await app.press("G")
         settings = app.state.session.settings
-        assert (settings.k, settings.init, settings.seed, settings.max_iter) == (4, "random", 7, 1)
+        assert (settings.k, str(settings.init), settings.seed, settings.max_iter) == (
+            4,
+            "random",
+            7,
+            1,
+        )
         assert (settings.k_range, settings.scale) == (range(2, 6), "standard")
         assert "stopped at the limit" in app.text
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from textual import events
 
+from kmeans_tui.analysis.cluster import start_run
 from kmeans_tui.ui.keymap import COMMANDS
 from tests.pilot import running
 from tests.support import blobs, csv_of, write
@@ -150,7 +151,7 @@ async def misbehave(app, rng):
 def assert_up_to_date(app):
     state = app.state
     settings, dataset = state.session.settings, state.opened.dataset
-    fresh = dataset.run(settings).result()
+    fresh = start_run(dataset, settings).result()
     assert np.array_equal(state.playbacks()[0].result.labels, fresh.labels)
     assert state.session.sweep.dataset is dataset and state.session.sweep.seed == settings.seed
     assert f"K={settings.k} " in app.text and dataset.rows_summary in app.text

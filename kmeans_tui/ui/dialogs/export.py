@@ -10,8 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Label, Static
 
+from kmeans_tui.errors import InputError
 from kmeans_tui.outputs import Outputs
-from kmeans_tui.settings import Settings, fit_command
+from kmeans_tui.settings.clustering import Settings
+from kmeans_tui.settings.command import fit_command
 from kmeans_tui.text import listing
 from kmeans_tui.ui.dialogs.dialog import Confirm, Dialog
 from kmeans_tui.ui.state.session import Opened
@@ -74,7 +76,7 @@ class ExportDialog(Dialog):
     def accept(self) -> None:
         outputs = self._outputs
         if not outputs.paths:
-            raise ValueError("Give a name for at least one file.")
+            raise InputError("Give a name for at least one file.")
         outputs.check(force=True, rows=self._opened.table.rows)
         existing = [str(path) for path in outputs.paths if path.is_file()]
 

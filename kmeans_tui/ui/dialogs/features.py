@@ -9,10 +9,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import OptionList, Static
 
-from kmeans_tui.data.features import column_summary
+from kmeans_tui.data.features.choice import column_summary
 from kmeans_tui.engine import compute
+from kmeans_tui.errors import InputError
 from kmeans_tui.plot.tables import plain
-from kmeans_tui.settings import Settings
+from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.text import LONGEST_NAME, printable, shortened
 from kmeans_tui.ui.dialogs.dialog import Dialog
 from kmeans_tui.ui.state.session import Opened
@@ -89,7 +90,7 @@ class FeaturesDialog(Dialog):
 
     def accept(self) -> None:
         if not self._chosen:
-            raise ValueError("Choose at least one feature.")
+            raise InputError("Choose at least one feature.")
         settings = replace(self._settings, missing=self._missing)
         if self._chosen != set(self._opened.dataset.features):
             names = tuple(column.name for column in self._columns if column.name in self._chosen)

@@ -13,8 +13,9 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Label, OptionList
 
 from kmeans_tui.data.catalogue import CATALOGUE
+from kmeans_tui.errors import InputError
 from kmeans_tui.plot.tables import plain
-from kmeans_tui.settings import Reading, reading_from_words
+from kmeans_tui.settings.reading import Reading, reading_from_words
 from kmeans_tui.ui.dialogs.dialog import Dialog
 from kmeans_tui.ui.widgets.field import Field
 
@@ -74,7 +75,7 @@ class OpenDialog(Dialog):
             self._path.cursor_position = len(self._path.value)
             return
         if chosen in ("", "-"):
-            raise ValueError("Type a path, or pick from the list with the arrow keys.")
+            raise InputError("Type a path, or pick from the list with the arrow keys.")
         reading = reading_from_words(shlex.split(self._options.value))
         self.action_close()
         self._open_data(chosen, reading)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from kmeans_tui.data.dataset import Dataset
+from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.engine import Derived, Jobs
+from kmeans_tui.errors import InputError
 from kmeans_tui.plot.backdrop import SMALLEST, Backdrop, make_backdrop
 from kmeans_tui.plot.plane import Box, Direction, Plane, make_plane
 
@@ -103,7 +104,7 @@ class Camera:
 
     def _several_features(self) -> int:
         if self._dataset is None or len(self._dataset.features) < 2:
-            raise ValueError("There is only one feature, so there are no other axes.")
+            raise InputError("There is only one feature, so there are no other axes.")
         return len(self._dataset.features)
 
     def _turn(self, direction: Direction) -> None:

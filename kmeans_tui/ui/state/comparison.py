@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from kmeans_tui.core.arrays import Ints
-from kmeans_tui.core.lineage import change_between, flow_order
+from kmeans_tui.core.assess.lineage import change_between, flow_order
+from kmeans_tui.core.assess.scores import Score, score
 from kmeans_tui.core.results import Result
-from kmeans_tui.core.scores import Score, score
-from kmeans_tui.data.dataset import Dataset
+from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.engine import Derived, Jobs
-from kmeans_tui.narration import change_sentence
-from kmeans_tui.settings import MOST_COMPARED
+from kmeans_tui.errors import InputError
+from kmeans_tui.present.narration import change_sentence
+from kmeans_tui.settings.clustering import MOST_COMPARED
 from kmeans_tui.ui.state.runs import Playback
 
 
@@ -60,19 +61,19 @@ class Comparison:
     def put(self, k: int, most_k: int) -> None:
         """Give the selected pane this K, or select the pane that has it."""
         if not 1 <= k <= most_k:
-            raise ValueError(f"K can run from 1 to {most_k} on this data.")
+            raise InputError(f"K can run from 1 to {most_k} on this data.")
         self.ks.remove(k if k in self.ks else self.ks[self.selected])
         self._insert(k)
 
     def add(self, most_k: int) -> None:
         k = self._free(self.ks[-1], 1, most_k) or self._free(self.ks[-1], -1, most_k)
         if len(self.ks) == MOST_COMPARED or k is None:
-            raise ValueError(f"No more than {len(self.ks)} values of K can be compared here.")
+            raise InputError(f"No more than {len(self.ks)} values of K can be compared here.")
         self._insert(k)
 
     def remove(self) -> None:
         if len(self.ks) <= 2:
-            raise ValueError("A comparison needs two values of K.")
+            raise InputError("A comparison needs two values of K.")
         del self.ks[self.selected]
         self.selected, self.is_chosen = min(self.selected, len(self.ks) - 1), True
 

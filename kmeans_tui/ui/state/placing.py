@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats
-from kmeans_tui.data.dataset import Dataset
+from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.plot.backdrop import Backdrop
+from kmeans_tui.settings.start import Init, parse_init
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Placing:
         )
 
     def place(self, backdrop: Backdrop) -> None:
-        plane, scaler = backdrop.plane, self.dataset.scaler
+        plane, scaler = backdrop.plane, self.dataset.space
         cell = np.array([self.cell(backdrop)]) + 0.5
         self._are_rows = plane.restore is None
         if plane.restore:
@@ -54,13 +55,13 @@ class Placing:
         del self.centers[-1:], self._spelled[-1:]
 
     @property
-    def start(self) -> str | None:
+    def start(self) -> Init | None:
         """The value for --init, once all are placed."""
         if len(self.centers) < self.k:
             return None
         if self._are_rows:
-            return "rows:" + ",".join(self._spelled)
-        return "centers:" + "/".join(self._spelled)
+            return parse_init("rows:" + ",".join(self._spelled))
+        return parse_init("centers:" + "/".join(self._spelled))
 
 
 def _rounded(value: float, step: float) -> float:

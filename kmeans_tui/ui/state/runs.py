@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from kmeans_tui.analysis.cluster import start_run
 from kmeans_tui.core.arrays import Ints
-from kmeans_tui.core.lineage import inherit_colours
+from kmeans_tui.core.assess.lineage import inherit_colours
 from kmeans_tui.core.results import Result, Step
-from kmeans_tui.data.dataset import Dataset
+from kmeans_tui.core.start import Method
+from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.engine import Jobs, compute, stream
-from kmeans_tui.settings import Settings
+from kmeans_tui.settings.clustering import Settings
 
 SPARE_RUNS = 4
 # Most runs end within this time, and so are never seen in provisional colours.
@@ -47,7 +49,7 @@ class Playback:
 
 def run_key(settings: Settings) -> Settings:
     """Just the settings that decide a run."""
-    return replace(settings, k_range=Settings.k_range)
+    return replace(settings, k_range=None, init=settings.start)
 
 
 class Runs:
@@ -100,7 +102,7 @@ class Runs:
         dataset, settings = self._dataset, playback.settings
 
         def steps_then_result() -> Iterator[Step | Result]:
-            run = dataset.run(settings)
+            run = start_run(dataset, settings)
             yield from run
             yield run.result()
 
@@ -111,7 +113,7 @@ class Runs:
                     playback.result = batch[-1]
                     playback.paint(np.arange(playback.result.k))
                 self._changed()
-        if settings.init != "auto":
-            search = replace(settings, init="auto", max_iter=settings.sweep_max_iter)
-            playback.best_wcss = await compute(lambda: dataset.run(search).result().wcss)
+        if settings.start is not Method.AUTO:
+            search = settings.for_search()
+            playback.best_wcss = await compute(lambda: start_run(dataset, search).result().wcss)
             self._changed()

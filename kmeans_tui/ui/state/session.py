@@ -5,18 +5,18 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
+from kmeans_tui.analysis.cluster import Clustering, check_run
 from kmeans_tui.core.api import MAX_K
 from kmeans_tui.core.results import Result
-from kmeans_tui.core.starts import NAMED_STARTS
-from kmeans_tui.data.clustering import Clustering
-from kmeans_tui.data.dataset import Dataset, prepare
-from kmeans_tui.data.load import load_table
+from kmeans_tui.core.start import Method
+from kmeans_tui.data.features.dataset import Dataset, prepare
+from kmeans_tui.data.read.load import load_table
 from kmeans_tui.data.table import Table
 from kmeans_tui.engine import Jobs, compute
 from kmeans_tui.plot.plane import Direction, opening_direction
-from kmeans_tui.settings import Reading, Settings
+from kmeans_tui.settings.clustering import Settings
+from kmeans_tui.settings.reading import Reading
 from kmeans_tui.ui.state.runs import Runs
 from kmeans_tui.ui.state.sweep import Sweep
 
@@ -44,10 +44,6 @@ def _prepared(data: str, reading: Reading, table: Table, settings: Settings) -> 
     dataset = prepare(table, settings)
     most_k = dataset.points.distinct_rows(MAX_K)
     return Opened(data, reading, table, dataset, most_k, opening_direction(dataset))
-
-
-def _data_choices(settings: Settings) -> dict[str, Any]:
-    return {name: getattr(settings, name) for name in ("scale", "features", "exclude", "missing")}
 
 
 def _fingerprint(result: Result) -> bytes:
@@ -95,7 +91,7 @@ class Session:
     ) -> None:
         """The settings at launch hold for the first table. A later one starts afresh."""
         is_first, old = self.opened is None, self.settings
-        fresh = Settings(init=old.init if old.init in NAMED_STARTS else "auto", seed=old.seed)
+        fresh = Settings(init=old.init if isinstance(old.init, Method) else None, seed=old.seed)
         choices = old if is_first else replace(fresh, max_iter=old.max_iter)
         load = under_way.result if under_way else partial(load_table, data, reading)
         opened = await self._while_busy(
@@ -107,7 +103,7 @@ class Session:
         if settings.k is None:
             k = opened.table.default_k or min(FIRST_K, opened.most_k)
             settings = replace(settings, k=k)
-            if k >= settings.k_range[-1] and settings.k_range == Settings.k_range:
+            if k >= 10 and settings.k_range is None:
                 settings = replace(settings, k_range=range(1, k + 6))
         self._adopt(opened, settings)
         self._names.clear()
@@ -120,17 +116,17 @@ class Session:
         opened = await self._while_busy(
             "Preparing the features…", lambda: _prepared(old.data, old.reading, old.table, choices)
         )
-        settings = replace(self.settings, **_data_choices(choices)).with_k(
-            min(self.k, opened.most_k)
-        )
-        if opened.dataset.features != old.dataset.features and settings.init not in NAMED_STARTS:
-            settings = replace(settings, init="auto")
+        settings = self.settings.prepared_as(choices).with_k(min(self.k, opened.most_k))
+        if opened.dataset.features != old.dataset.features and not isinstance(
+            settings.start, Method
+        ):
+            settings = replace(settings, init=Method.AUTO)
         self._adopt(opened, settings)
 
     def apply(self, settings: Settings) -> None:
         """Change anything that leaves the data as it is."""
         if self.opened:
-            self.opened.dataset.check(settings)
+            check_run(self.opened.dataset, settings)
         self.settings = settings
         self._renew_sweep()
 
@@ -155,10 +151,10 @@ class Session:
         return opened
 
     def _adopt(self, opened: Opened, settings: Settings) -> None:
-        opened.dataset.check(settings)
+        check_run(opened.dataset, settings)
         if self.runs:
             self.runs.cancel()
-        self.opened, self.settings = opened, replace(settings, scale=opened.dataset.scaler.kind)
+        self.opened, self.settings = opened, replace(settings, scale=opened.dataset.scale)
         self.wanted_scale = self.settings.scale
         self.runs = Runs(opened.dataset, self.jobs, self.changed)
         self._renew_sweep()
@@ -167,8 +163,9 @@ class Session:
         if not self.opened:
             return
         settings = self.settings
-        ks = range(settings.k_range.start, min(settings.k_range.stop, self.opened.most_k + 1))
-        sweep = Sweep(self.opened.dataset, ks, settings.seed, settings.sweep_max_iter)
+        wanted = settings.k_range or range(1, 11)
+        ks = range(wanted.start, min(wanted.stop, self.opened.most_k + 1))
+        sweep = Sweep(self.opened.dataset, ks, settings.seed, settings.for_search().max_iter)
         if sweep != self.sweep:
             self.jobs.cancel("sweep")
             self.sweep = sweep

@@ -5,11 +5,13 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from kmeans_tui.data.clustering import Clustering
+from kmeans_tui.analysis.cluster import Clustering, start_run
 from kmeans_tui.data.table import Table
 from kmeans_tui.engine import Jobs, compute
+from kmeans_tui.errors import EXPECTED_ERRORS
 from kmeans_tui.outputs import Outputs
-from kmeans_tui.settings import Reading, Settings
+from kmeans_tui.settings.clustering import Settings
+from kmeans_tui.settings.reading import Reading
 from kmeans_tui.text import explain
 from kmeans_tui.ui.state.camera import Camera
 from kmeans_tui.ui.state.comparison import Comparison
@@ -20,7 +22,6 @@ from kmeans_tui.ui.state.session import Opened, Session
 from kmeans_tui.ui.state.study import Study
 
 ViewName: TypeAlias = Literal["run", "compare", "choose", "clusters"]
-EXPECTED_ERRORS = ValueError, OSError, MemoryError
 
 
 class State:
@@ -194,11 +195,13 @@ class State:
         opened, session = self.opened, self.session
         assert opened and session.sweep
         settings, finished = session.settings, self.clustering()
-        scores = list(session.sweep.scores) if session.sweep.advice else []
+        sweep = session.sweep.latest if session.sweep.advice else None
 
         def write() -> list[str]:
-            found = finished or opened.clustering(settings, opened.dataset.run(settings).result())
-            return outputs.write(found, scores, force)
+            found = finished or opened.clustering(
+                settings, start_run(opened.dataset, settings).result()
+            )
+            return outputs.write(found, sweep, force)
 
         async def report() -> None:
             self.tell(" ".join(await compute(write)))

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from kmeans_tui.analysis.cluster import Clustering
+from kmeans_tui.analysis.profile import Profile, profile
 from kmeans_tui.core.arrays import Floats
-from kmeans_tui.core.stability import stability
-from kmeans_tui.data.clustering import Clustering
-from kmeans_tui.data.profile import Profile, profile
+from kmeans_tui.core.assess.stability import stability
 from kmeans_tui.engine import Derived, Jobs
 
 if TYPE_CHECKING:
-    from kmeans_tui.data.categories import CrossTab
+    from kmeans_tui.analysis.categories import CrossTab
 
 
 class Study:
@@ -40,7 +40,7 @@ class Study:
     def category_columns(self, of: Clustering) -> list[str] | None:
         def find() -> list[str]:
             # Imported off the event loop, since it may be the first use of Polars.
-            from kmeans_tui.data.categories import category_columns
+            from kmeans_tui.analysis.categories import category_columns
 
             return category_columns(of.table)
 
@@ -50,7 +50,7 @@ class Study:
         """The table, or why there is none."""
 
         def tabulate() -> "CrossTab | str":
-            from kmeans_tui.data.categories import cross_tabulate
+            from kmeans_tui.analysis.categories import cross_tabulate
 
             try:
                 return cross_tabulate(of.table, of.dataset, of.result, column)

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from kmeans_tui.core.advice import Advice
-from kmeans_tui.core.scores import Score
-from kmeans_tui.core.sweep import sweep_scores
-from kmeans_tui.data.dataset import Dataset
-from kmeans_tui.engine import compute, stream
+from kmeans_tui.analysis import choose
+from kmeans_tui.core.assess.advice import Advice
+from kmeans_tui.core.assess.scores import Score
+from kmeans_tui.data.features.dataset import Dataset
+from kmeans_tui.engine import stream
+from kmeans_tui.settings.clustering import Settings
 
 
 @dataclass
@@ -19,24 +20,25 @@ class Sweep:
     ks: range
     seed: int
     max_iter: int
-    scores: list[Score] = field(default_factory=list, compare=False)
-    advice: Advice | None = field(default=None, compare=False)
+    latest: choose.Sweep | None = field(default=None, compare=False)
     is_started: bool = field(default=False, compare=False)
 
     @property
+    def scores(self) -> tuple[Score, ...]:
+        return self.latest.scores if self.latest else ()
+
+    @property
+    def advice(self) -> Advice | None:
+        return self.latest.advice if self.latest else None
+
+    @property
     def progress(self) -> str:
-        if len(self.scores) < len(self.ks):
-            return f"trying K={self.ks[len(self.scores)]}…"
-        return "" if self.advice or not self.ks else "weighing…"
+        return (self.latest or choose.Sweep(self.ks)).progress if self.ks else ""
 
     async def compute(self, changed: Callable[[], None]) -> None:
-        points = self.dataset.points
-        scores = stream(
-            lambda: sweep_scores(points, self.ks, "auto", self.seed, self.max_iter), 0.05
-        )
-        async with aclosing(scores):
-            async for batch in scores:
-                self.scores += batch
+        settings = Settings(seed=self.seed, max_iter=self.max_iter, k_range=self.ks)
+        sweeps = stream(lambda: choose.sweeping(self.dataset, settings), 0.05)
+        async with aclosing(sweeps):
+            async for batch in sweeps:
+                self.latest = batch[-1]
                 changed()
-        self.advice = await compute(lambda: self.dataset.advice(self.scores, self.seed))
-        changed()

@@ -8,7 +8,7 @@ import threading
 from contextlib import suppress
 from typing import NoReturn
 
-from kmeans_tui.data.writing import discard_unfinished
+from kmeans_tui.data.write.atomic import discard_unfinished
 
 
 def exit_now(status: int) -> NoReturn:

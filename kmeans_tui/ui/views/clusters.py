@@ -6,9 +6,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from kmeans_tui.analysis.cluster import Clustering
+from kmeans_tui.analysis.profile import Profile
 from kmeans_tui.core.arrays import Ints
-from kmeans_tui.data.clustering import Clustering
-from kmeans_tui.data.profile import Profile
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter import Scene
 from kmeans_tui.plot.summaries import (

@@ -11,7 +11,7 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter import draw_scatter
 from kmeans_tui.plot.summaries import decimal, flow_lines
 from kmeans_tui.plot.tables import window
-from kmeans_tui.settings import MOST_COMPARED
+from kmeans_tui.settings.clustering import MOST_COMPARED
 from kmeans_tui.text import short_number
 from kmeans_tui.ui.state.comparison import Findings
 from kmeans_tui.ui.state.runs import Playback

@@ -4,11 +4,11 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from kmeans_tui.data.dataset import Dataset
-from kmeans_tui.narration import gap_to_best, step_sentence
+from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import plain
-from kmeans_tui.settings import SCALES
+from kmeans_tui.present.narration import gap_to_best, step_sentence
+from kmeans_tui.settings.clustering import SCALES
 from kmeans_tui.text import count, listing, printable
 from kmeans_tui.ui.keymap import HINTS
 from kmeans_tui.ui.state.state import State, ViewName
@@ -55,7 +55,7 @@ class Header(Pane):
             dataset = state.opened.dataset
             name, rows = plain(dataset.title, "bold"), dataset.rows_summary
             features = f"{rows} · {count(len(dataset.features), 'feature')}"
-            facts = [f"{features}, {SCALES[dataset.scaler.kind]}", features, rows]
+            facts = [f"{features}, {SCALES[dataset.scale]}", features, rows]
         fitting = next((text for text in facts if name.cell_len + len(text) + 3 <= room), facts[-1])
         name.truncate(max(4, room - len(fitting) - 3), overflow="ellipsis")
         line = Text.assemble(name, (" ▼ ", look.accent), fitting)

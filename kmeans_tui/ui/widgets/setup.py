@@ -8,8 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal
 from textual.widgets import Input, Label, Select
 
-from kmeans_tui.core.starts import NAMED_STARTS
-from kmeans_tui.settings import SCALES, Settings, as_text
+from kmeans_tui.core.start import Method
+from kmeans_tui.settings.clustering import SCALES, Settings
+from kmeans_tui.settings.command import as_text
 from kmeans_tui.ui.widgets.field import Field
 
 BY_HAND = "by hand"
@@ -34,7 +35,7 @@ class SetupBar(Container):
     def compose(self) -> ComposeResult:
         with Horizontal():
             yield from (Label("K"), Field(id="k"))
-            yield from (Label("Start"), _select("init", [*NAMED_STARTS, BY_HAND]))
+            yield from (Label("Start"), _select("init", [*map(str, Method), BY_HAND]))
             yield from (Label("Seed"), Field(id="seed"))
         with Horizontal():
             yield from (Label("Iter"), Field(id="max_iter"))
@@ -44,9 +45,10 @@ class SetupBar(Container):
     def show(self, settings: Settings) -> None:
         values = {
             "k": as_text(settings.k or ""),
-            "init": settings.init if settings.init in NAMED_STARTS else BY_HAND,
+            "init": str(settings.start) if isinstance(settings.start, Method) else BY_HAND,
             "scale": settings.scale or "standard",
-            **{name: as_text(getattr(settings, name)) for name in ("seed", "max_iter", "k_range")},
+            **{name: as_text(getattr(settings, name)) for name in ("seed", "max_iter")},
+            "k_range": as_text(settings.k_range or "auto"),
         }
         before, self._shown = self._shown, values
         for name in values:

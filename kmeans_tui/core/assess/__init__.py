@@ -1,0 +1,1 @@
+"""Judging clusterings: scores, stability, lineage, projections and the evidence for K."""

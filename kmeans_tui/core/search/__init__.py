@@ -1,0 +1,1 @@
+"""Looking for a better clustering than the one that Lloyd stopped at."""

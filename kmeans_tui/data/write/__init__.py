@@ -1,0 +1,1 @@
+"""From a labelled table to a file, whole or not at all."""

@@ -1,0 +1,61 @@
+"""The user's table with its labels: every row in order, every cell as it came."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from kmeans_tui.core.arrays import Bools, Floats, Ints
+from kmeans_tui.core.threads import check_cancelled
+from kmeans_tui.data.table import Table, unique_names
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """A table, with a label and a distance for each of its `used` rows."""
+
+    table: Table
+    used: Bools
+    labels: Ints
+    distances: Floats
+    names: Sequence[str] = ()
+
+    @property
+    def new_columns(self) -> list[str]:
+        """Our columns' names, numbered where the table has one of them already."""
+        ours = ["cluster", "distance_to_center", *["cluster_name"] * any(self.names)]
+        theirs = [column.name.lower() for column in self.table.columns]
+        return unique_names([*dict.fromkeys(theirs), *ours])[-len(ours) :]
+
+    @property
+    def headings(self) -> list[str]:
+        columns = self.table.columns
+        has_header = any(column.heading for column in columns)
+        return [each.heading if has_header else each.name for each in columns] + self.new_columns
+
+    def batches(self) -> Iterator[pl.DataFrame]:
+        row = labelled = 0
+        for batch in self.table.batches():
+            check_cancelled()
+            used = self.used[row : row + batch.height]
+            positions = pl.Series(np.where(used, labelled + used.cumsum() - 1, np.nan))
+            at = positions.fill_nan(None).cast(pl.Int64)
+            labels = pl.Series(self.labels).gather(at)
+            names = pl.Series([name or None for name in self.names], dtype=pl.String)
+            ours = [labels, pl.Series(self.distances).gather(at)]
+            ours += [names.gather(labels)] if any(self.names) else []
+            yield batch.hstack(list(map(pl.Series.alias, ours, self.new_columns)))
+            row, labelled = row + batch.height, labelled + int(used.sum())
+
+
+def flat(column: pl.Series) -> pl.Series:
+    """As numbers or text, which is all that a flat file holds."""
+    if column.dtype == pl.String or column.dtype.is_numeric():
+        return column
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
+        write = json.dumps if column.dtype.is_nested() else lambda value, **_: str(value)
+        cells = [None if each is None else write(each, default=str) for each in column.to_list()]
+        return pl.Series(column.name, cells, pl.String)
+    return column.cast(pl.String)
