@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -28,6 +29,17 @@ class Advice:
     useful_k: int
     """The K to use: the suggestion or, with no structure, the best for segmenting anyway."""
     reason: str
+
+    @property
+    def structure(self) -> Literal["distinct", "overlapping", "none"]:
+        return "none" if self.suggested_k == 1 else "distinct"
+
+    @property
+    def headline(self) -> str:
+        """One short sentence that leads with the K to use."""
+        if self.structure == "none":
+            return f"Use K={self.useful_k} to segment: the rows form no groups."
+        return f"Use K={self.useful_k}: the groups are distinct."
 
 
 def find_elbow(ks: Sequence[int], wcss: Sequence[float]) -> int | None:
