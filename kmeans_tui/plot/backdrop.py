@@ -6,6 +6,7 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, spaced_sample
 from kmeans_tui.core.threads import over_blocks
+from kmeans_tui.plot import framing
 from kmeans_tui.plot.figure import DOTS, ROWS_BELOW, draw_figure, margin_for
 from kmeans_tui.plot.plane import Box, Plane
 
@@ -62,7 +63,7 @@ def make_backdrop(plane: Plane, box: Box, size: tuple[int, int], marker: str) ->
     # The labels set the margin, the margin the aspect, and the aspect the labels: so go twice.
     margin = 4
     for _ in range(2):
-        fitted = plane.fitted(box, (size[0] - margin) * CELL_ASPECT / height)
+        fitted = framing.fitted(plane, box, (size[0] - margin) * CELL_ASPECT / height)
         y_ticks = plane.y_axis.ticks(fitted.y, fitted.half_height, min(height, max(4, height // 3)))
         margin = min(margin_for([label for _, label in y_ticks]), size[0] // 2)
     width = size[0] - margin

@@ -15,9 +15,6 @@ from kmeans_tui.text import percent, printable, shortened
 
 MANY_FEATURES = 7
 PADDING = 0.04
-# Equal scales are given up where they would squeeze the data into less than this much of an axis.
-LEAST_FILL = 0.12
-LEAST_FILL_IF_SCALED = 0.45
 _UNSCALED = Scaler("none", np.zeros(1), np.ones(1))
 
 
@@ -54,6 +51,13 @@ class Axis:
     scaler: Scaler | None
     """To the file's units. None for an axis that means nothing."""
 
+    def value_at(self, coordinate: float) -> float | None:
+        """A place along the axis in the file's units, if it has any."""
+        if self.scaler is None:
+            return None
+        with np.errstate(over="ignore"):
+            return float(self.scaler.backward(np.array([coordinate]))[0])
+
     def ticks(self, middle: float, half: float, most: int) -> list[tuple[float, str]]:
         """Round values in the file's units, each with its position from 0 to 1."""
         if self.scaler is None:
@@ -82,20 +86,10 @@ class Plane:
     bulk: Box
     """All but the outermost rows."""
 
-    def fitted(self, box: Box, aspect: float) -> Box:
-        """`box`, widened if need be so that a picture `aspect` times as wide as tall is true."""
-        if self.x_per_y is None:
-            return box
-        stretch = box.half_height * self.x_per_y * aspect / box.half_width
-        is_unscaled = self.x_axis.scaler and self.x_axis.scaler.kind == "none"
-        least = LEAST_FILL if is_unscaled else LEAST_FILL_IF_SCALED
-        if not least < stretch < 1 / least:
-            return box
-        return replace(
-            box,
-            half_width=box.half_width * max(stretch, 1),
-            half_height=box.half_height / min(stretch, 1),
-        )
+    @property
+    def is_unscaled(self) -> bool:
+        """Whether distances on the screen are meant to be the very distances that are clustered."""
+        return self.x_axis.scaler is not None and self.x_axis.scaler.kind == "none"
 
 
 def opening_direction(dataset: Dataset) -> Direction:

@@ -10,6 +10,7 @@ from kmeans_tui.core.arrays import Ints
 from kmeans_tui.core.assess.scores import Score, rows_of_every_cluster
 from kmeans_tui.core.results import Result
 from kmeans_tui.data.features.dataset import Dataset
+from kmeans_tui.plot.framing import fitted
 from kmeans_tui.plot.look import ON_LIGHT
 from kmeans_tui.plot.plane import make_plane, opening_direction
 from kmeans_tui.plot.ticks import round_values, tick_labels
@@ -27,7 +28,7 @@ def colour(number: int) -> str:
 def scatter_chart(dataset: Dataset, result: Result, colours: Ints) -> tuple[str, int]:
     """The picture, and how many rows it shows."""
     plane = make_plane(dataset, opening_direction(dataset))
-    box = plane.fitted(plane.whole, WIDTH / HEIGHT)
+    box = fitted(plane, plane.whole, WIDTH / HEIGHT)
     rows = rows_of_every_cluster(result, MOST_POINTS, seed=0)
 
     def place(x: float, y: float) -> tuple[float, float]:
