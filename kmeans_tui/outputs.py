@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from kmeans_tui.analysis.choose import Sweep
 from kmeans_tui.analysis.cluster import Clustering
 from kmeans_tui.analysis.model import save_model
+from kmeans_tui.data.table import Table
 from kmeans_tui.data.write.atomic import check_target, export_format
+from kmeans_tui.data.write.protect import protect_input
 from kmeans_tui.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,18 +34,20 @@ class Outputs:
     def paths(self) -> list[Path]:
         return [path for path in (self.table, self.model, self.report) if path]
 
-    def check(self, force: bool, rows: int = 0) -> None:
-        """Raise an InputError now for whatever is bound to fail later."""
+    def check(self, force: bool, source: Table | None = None) -> None:
+        """Raise an InputError now for whatever is bound to fail later, or would spoil `source`."""
         if len({path.resolve() for path in self.paths}) < len(self.paths):
             raise InputError("Two of the outputs have the same name: give each its own.")
         for path in self.paths:
+            if source:
+                protect_input(source.origin, path, is_table=path == self.table)
             check_target(path, force)
         if self.table:
-            export_format(self.table, rows)
+            export_format(self.table, source.rows if source else 0)
 
     def write(self, clustering: Clustering, sweep: Sweep | None, force: bool) -> list[str]:
         """Returns sentences on what was done. `sweep` is the report's, if one is at hand."""
-        self.check(force, clustering.table.rows)
+        self.check(force, clustering.table)
         done = []
         if self.table:
             # Loaded only now, because Polars would slow the app's launch.

@@ -65,7 +65,7 @@ def _fit(arguments: Namespace, reading: Reading, settings: Settings) -> None:
     )
     outputs.check(arguments.force)
     table = _load(arguments.data, reading)
-    outputs.check(arguments.force, table.rows)
+    outputs.check(arguments.force, table)
     dataset = prepare(table, settings)
     notes = list(dataset.notes)
     sweep = None

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.catalogue import CATALOGUE, bundled_file, generated_table
 from kmeans_tui.data.limits import MEMORY_PER_BYTE, require_memory
-from kmeans_tui.data.table import Table
+from kmeans_tui.data.table import Origin, Table
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.reading import Reading
 from kmeans_tui.text import nearest_hint
@@ -38,7 +38,8 @@ def table_reader(
         return lambda *_: _bundled(data)
     try:
         with path.open("rb") as file:
-            size = os.fstat(file.fileno()).st_size
+            status = os.fstat(file.fileno())
+            size = status.st_size
             require_memory(size * MEMORY_PER_BYTE)
             content = file.read() if size else _read_all(file)
     except FileNotFoundError:
@@ -47,7 +48,17 @@ def table_reader(
         raise InputError(f"There is no file or bundled dataset named {data}.{hint}") from None
     except OSError as error:
         raise InputError(f"Cannot read {data}: {error.strerror}.") from None
-    return partial(_parse, path.name, content)
+
+    def read(reading: Reading, marks: Mapping[str, str]) -> Table:
+        table = _parse(path.name, content, reading, marks)
+        extras = "what it holds besides the table"
+        if not content.startswith((b"PK", b"\xd0\xcf")) and not table.notes:
+            extras = ""
+        formats = ("parquet",) if content.startswith(b"PAR1") else ("csv", "tsv")
+        files = frozenset([(status.st_dev, status.st_ino)])
+        return replace(table, origin=Origin(files, formats, extras))
+
+    return read
 
 
 def _bundled(name: str) -> Table:

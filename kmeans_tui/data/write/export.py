@@ -11,6 +11,7 @@ from kmeans_tui.data.limits import MEMORY_PER_CELL, require_memory
 from kmeans_tui.data.read.spelling import readings
 from kmeans_tui.data.write.atomic import atomic_file, export_format
 from kmeans_tui.data.write.labelled import Labelled, flat
+from kmeans_tui.data.write.protect import protect_input
 from kmeans_tui.data.write.workbook import write_workbook
 from kmeans_tui.errors import InputError
 from kmeans_tui.text import count, printable
@@ -21,6 +22,7 @@ _FORMULA = r"^(?:[\t\r]|\s*[-+=@][\s\S])"
 def export(labelled: Labelled, path: Path, force: bool) -> list[str]:
     """Write the file, and return sentences on what was done."""
     form = export_format(path, labelled.table.rows)
+    protect_input(labelled.table.origin, path, is_table=True)
     notes = _naming_notes(labelled)
     with atomic_file(path, force) as file:
         if form == "parquet":

@@ -77,7 +77,7 @@ class ExportDialog(Dialog):
         outputs = self._outputs
         if not outputs.paths:
             raise InputError("Give a name for at least one file.")
-        outputs.check(force=True, rows=self._opened.table.rows)
+        outputs.check(force=True, source=self._opened.table)
         existing = [str(path) for path in outputs.paths if path.is_file()]
 
         def write() -> None:

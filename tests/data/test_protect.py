@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from tests.support import write
+
+PLAIN = "a,b\n1.5,2\n2.5,9\n8.5,4\n9.5,7\n"
+
+
+def refused(cli, name, *words):
+    before = Path(name).read_bytes()
+    assert "is the input" in cli("fit", name, "-k", 2, "--force", *words, status=2).err
+    assert Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("option", ["--report", "--save-model"])
+def test_only_the_table_may_replace_the_input_under_any_name(cli, option):
+    os.symlink(write(PLAIN), "link.csv")
+    refused(cli, "table.csv", option, "table.csv")
+    refused(cli, "table.csv", option, "link.csv")
+
+
+def test_a_workbook_keeps_its_other_sheets(cli):
+    book = openpyxl.Workbook()
+    for row in ["a", "b"], [1.5, 2], [2.5, 9], [8.5, 4]:
+        book.active.append(row)
+    book.create_sheet("notes").append(["precious"])
+    book.save("book.xlsx")
+    refused(cli, "book.xlsx", "-o", "book.xlsx")
+
+
+def test_a_title_is_not_lost(cli):
+    refused(cli, write("Trees of the park\n\n" + PLAIN), "-o", "table.csv")
+
+
+def test_a_plain_table_gains_our_columns(cli):
+    cli("fit", write(PLAIN), "-k", 2, "-o", "table.csv", "--force")
+    assert Path("table.csv").read_text().startswith("a,b,cluster,distance_to_center\n1.5,2,")
