@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms
+from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 from kmeans_tui.core.points import Points, label_type
-from kmeans_tui.core.threads import over_blocks
+from kmeans_tui.core.threads import each_block
+from kmeans_tui.core.totals import Totals
 
 # Below this many cells, exact sums cost no more than the shortcuts that stand in for them.
 FEW_CELLS = 5_000
@@ -28,34 +29,38 @@ class Lloyd:
         self.labels: Ints = np.empty(points.n, label_type(self.k))
         self._drift = self._drift_ignored = 0.0
         self._due_at = np.empty(points.n, np.float32)
-        self._needs_exact_sums = points.values.size <= FEW_CELLS
+        self._needs_exact_sums = points.values.size <= FEW_CELLS or _uneven(points.masses)
 
-        def first_look(part: slice) -> tuple[Floats, Ints]:
+        def first_look(part: slice) -> Totals:
             labels, near, following = points.nearest(centers, part)
             self.labels[part] = labels
             np.subtract(following, near, out=self._due_at[part])
-            return group_sums(points.rows(part), labels, self.k), np.bincount(labels, None, self.k)
+            return points.totals(part, labels, self.k)
 
-        sums, sizes = zip(*points.map(first_look), strict=True)
-        self._sums: Floats = np.sum(sums, axis=0)
-        self.sizes: Ints = np.sum(sizes, axis=0)
+        self.totals = points.add_up(first_look)
+
+    @property
+    def has_empty_cluster(self) -> bool:
+        return not self.totals.weighty.all()
 
     def assign(self) -> int:
         """Give each point its nearest center. Returns how many changed."""
+        n, block = self.points.n, self.points.block
         (due,) = (self._due_at <= self._drift * (1 + 1e-6)).nonzero()
-        if 3 * len(due) > 2 * self.points.n:
-            moves = self.points.map(self._look_again)
+        if 3 * len(due) > 2 * n:
+            moves = each_block(self._look_again, n, block)
         else:
-            moves = over_blocks(lambda at: self._look_again(due[at]), len(due), self.points.block)
+            moves = each_block(lambda at: self._look_again(due[at]), len(due), block)
         changed = 0
-        for count, sums, sizes in filter(None, moves):
+        for count, difference in filter(None, moves):
             changed += count
-            self._sums = self._sums + sums
-            self.sizes = self.sizes + sizes
+            self.totals = self.totals + difference
+        if changed and self._needs_exact_sums:
+            self._add_up_afresh()
         return changed
 
-    def _look_again(self, which: slice | Ints) -> tuple[int, Floats, Ints] | None:
-        """Relabel some rows. Returns how many moved, and what that does to sums and sizes."""
+    def _look_again(self, which: slice | Ints) -> tuple[int, Totals] | None:
+        """Relabel some rows. Returns how many moved, and what that does to the totals."""
         labels, near, gap = self.points.nearest(self.centers, which)
         gap -= near
         gap += self._drift
@@ -67,23 +72,20 @@ class Lloyd:
         movers = changed + which.start if isinstance(which, slice) else which[changed]
         joined, left = labels[changed], former[changed]
         self.labels[movers] = joined
-        rows = self.points.rows(movers)
-        sums = group_sums(rows, joined, self.k) - group_sums(rows, left, self.k)
-        return (
-            len(movers),
-            sums,
-            np.bincount(joined, None, self.k) - np.bincount(left, None, self.k),
-        )
+        rows, masses = self.points.rows(movers), self.points.masses_of(movers)
+        arrivals = Totals.of(rows, joined, self.k, masses)
+        return len(movers), arrivals - Totals.of(rows, left, self.k, masses)
+
+    def _add_up_afresh(self) -> None:
+        points = self.points
+        self.totals = points.add_up(lambda part: points.totals(part, self.labels[part], self.k))
 
     def means(self) -> Floats:
         """Each cluster's mean. An empty cluster keeps its center."""
-        sizes = self.sizes[:, None]
-        return np.divide(self._sums, sizes, out=self.centers.copy(), where=sizes > 0)
+        return self.totals.means(self.centers)
 
     def update(self) -> None:
         """Move each center to the mean of its points."""
-        if self._needs_exact_sums:
-            self._sums = self.points.sums(self.labels, self.k)
         self.move_to(self.means())
 
     def move_to(self, centers: Floats, caution: float = 1.0) -> None:
@@ -104,8 +106,10 @@ class Lloyd:
 
     def reseed(self) -> Ints:
         """Move each empty cluster's center to a far point. Returns those clusters."""
-        empty = np.flatnonzero(self.sizes == 0)
+        empty = np.flatnonzero(self.totals.weighty == 0)
         distances = self.points.squared_distances(self.centers, self.labels)
+        if self.points.masses is not None:
+            distances[self.points.masses == 0] = -1
         centers = self.centers.copy()
         for cluster in empty:
             centers[cluster] = self.points.rows(np.array([distances.argmax()]))[0]
@@ -116,17 +120,23 @@ class Lloyd:
 
     def renumber(self, order: Ints) -> None:
         """Make cluster `order[i]` cluster `i`. Tied points are always due, so they follow."""
-        self.centers, self._sums = self.centers[order], self._sums[order]
-        self.sizes = self.sizes[order]
+        self.centers, self.totals = self.centers[order], self.totals.reordered(order)
         new_number = order.argsort().astype(self.labels.dtype)
         self.labels = np.concatenate(self.points.map(lambda at: new_number.take(self.labels[at])))
 
     def wcss(self) -> float:
-        """The sum of squared distances from the points to their centers."""
+        """The weighted sum of squared distances from the points to their centers."""
+        points, centers = self.points, self.centers
         if not self._needs_exact_sums:
-            total = self.points.total_square
-            explained = np.vdot(self.centers, 2 * self._sums - self.sizes[:, None] * self.centers)
-            if total - explained > LEAST_SAFE_SHARE * total:
-                return total - float(explained)
+            sums, masses = self.totals.sums, self.totals.masses[:, None]
+            wcss = points.total_square - float(np.vdot(centers, 2 * sums - masses * centers))
+            if wcss > LEAST_SAFE_SHARE * points.total_square:
+                return wcss
             self._needs_exact_sums = True
-        return float(self.points.squared_distances(self.centers, self.labels).sum())
+            self._add_up_afresh()
+        return points.weighted_sum(points.squared_distances(centers, self.labels))
+
+
+def _uneven(masses: Floats | None) -> bool:
+    """Whether a heavy row that leaves a running sum could take the light rows' digits with it."""
+    return masses is not None and bool(((masses > 0) & (masses < LEAST_SAFE_SHARE)).any())

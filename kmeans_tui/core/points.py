@@ -3,87 +3,95 @@
 import math
 import threading
 from collections.abc import Callable, Hashable
+from functools import reduce
+from operator import add
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms, typical_row
+from kmeans_tui.core.arrays import Floats, Ints, squared_norms, typical_row
+from kmeans_tui.core.checks import as_matrix, as_weights
 from kmeans_tui.core.distances import (
     Nearest,
     direct_nearest,
-    lift_rows,
     lifted64,
     screened_nearest,
 )
-from kmeans_tui.core.threads import check_cancelled, over_blocks
+from kmeans_tui.core.threads import check_cancelled, each_block, over_blocks
+from kmeans_tui.core.totals import Totals
 from kmeans_tui.errors import InputError
 
 Value = TypeVar("Value")
 
+EVERY_ROW = slice(None)
 
-def as_matrix(values: ArrayLike, what: str) -> Floats:
-    """`values` as a row-major float64 table, copied only if it is not one already."""
-    try:
-        array = np.asarray(values)
-        if array.dtype.kind not in "biufO" or np.ma.is_masked(values):
-            raise TypeError
-        array = np.asarray(array, dtype=np.float64, order="C")
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"The {what} must be a table of real numbers, none missing.") from None
-    if array.ndim != 2 or not array.size:
-        raise InputError(
-            f"The {what} must have shape (rows, columns), with at least one of each, "
-            f"not {array.shape}."
-        )
-    return array
+# A lifted copy of float32 data is as large as the data. Beyond this size, none is kept.
+MOST_LIFTED_BYTES = 1 << 26
 
 
 class Points:
     """Rows in the core's own coordinates: centered, and of a size that float32 can square.
 
     The caller's array is neither copied nor changed. `inward` and `outward` convert.
+
+    `values` is float32 if it came so, and otherwise float64. `weights` is None or (n,), as given.
+    `masses` is the same in the core's own unit, in which the largest is about 1.
+    `norms` holds each row's squared length, in float32.
     """
 
-    def __init__(self, values: ArrayLike, weights: Floats | None = None) -> None:
+    def __init__(self, values: ArrayLike, weights: ArrayLike | None = None) -> None:
         self.values = as_matrix(values, "points")
-        self.weights = weights
         self.n, self.d = self.values.shape
+        self.weights = None if weights is None else as_weights(weights, self.n)
+        self.mass_unit = 1.0 if self.weights is None else _power_of_two(self.weights.max())
+        self.masses = None if self.weights is None else self.weights / self.mass_unit
         self.block = max(1024, min(1 << 15, (1 << 18) // self.d))
         # Freeing one large block teaches glibc to reuse memory for our many temporaries. Without
         # it each of them is mapped afresh, and page faults take a third of the time.
         np.empty(1 << 24, np.uint8)
-        self.origin = typical_row(self.values)
+        self.origin: Floats = typical_row(self.values).astype(float)
         self.unit = 1.0
-        self.lifted = np.empty((self.n, self.d + 2), np.float32)
-        self.total_square = self._lift()
-        if not 1e-20 < self.total_square < 1e30:
+        self._lifted: Floats | None = None
+        if self.values.dtype == np.float64 or self.values.nbytes <= MOST_LIFTED_BYTES:
+            self._lifted = np.empty((self.n, self.d + 2), np.float32)
+        self.norms = np.empty(self.n, np.float32) if self._lifted is None else self._lifted[:, -1]
+        square, self.total_square = self._lift()
+        if not 1e-20 < square < 1e30:
             self.unit = self._fitting_unit()
-            self.total_square = self._lift()
-        if not math.isfinite(16 * self.total_square * self.unit * self.unit):
+            square, self.total_square = self._lift()
+        if not math.isfinite(16 * square * self.unit * self.unit):
             raise InputError("The values are too large to square. Scale the data first.")
+        if not math.isfinite(self.outward_wcss(16 * square)):
+            raise InputError("The weights are too large. Divide them all by the same number.")
         self._counting, self._making = threading.Lock(), threading.Lock()
         self._remembered: dict[Hashable, Any] = {}
         self._distinct: set[bytes] = set()
         self._distinct_read = 0
 
-    def _lift(self) -> float:
-        def lift(part: slice) -> float:
+    def _lift(self) -> tuple[float, float]:
+        """Fill in the lifted rows. Returns the sum of their squares, plain and weighted."""
+
+        def lift(part: slice) -> tuple[float, float]:
             with np.errstate(all="ignore"):
                 rows = self.rows(part)
-                lift_rows(rows, self.lifted[part])
-                return float(np.vdot(rows, rows))
+                norms = squared_norms(rows)
+                self.norms[part] = norms
+                if self._lifted is not None:
+                    self._lifted[part, :-2] = rows
+                    self._lifted[part, -2] = 1
+                return float(norms.sum()), self.weighted_sum(norms, part)
 
-        return sum(over_blocks(lift, self.n, self.block))
+        plain, weighted = zip(*self.map(lift), strict=True)
+        return sum(plain), sum(weighted)
 
     def _fitting_unit(self) -> float:
-        """A power of two, so that dividing by it is exact."""
         with np.errstate(all="ignore"):
             extremes = np.stack([self.values.min(axis=0), self.values.max(axis=0)])
             reach = float(np.abs(extremes - self.origin).max())
         if not np.isfinite(extremes).all():
             raise InputError("The points hold NaN or infinity. Drop or fill those rows first.")
-        return math.ldexp(0.5, math.frexp(reach)[1])
+        return _power_of_two(reach)
 
     def inward(self, coordinates: Floats) -> Floats:
         shifted = coordinates - self.origin
@@ -94,12 +102,37 @@ class Points:
     def outward(self, coordinates: Floats) -> Floats:
         return coordinates * self.unit + self.origin
 
+    def outward_wcss(self, wcss: float) -> float:
+        return wcss * self.unit * self.unit * self.mass_unit
+
     def rows(self, which: slice | Ints) -> Floats:
+        """Some rows, in float64."""
         return self.inward(_select(self.values, which))
+
+    def lifted(self, which: slice | Ints) -> Floats:
+        """Some rows as [x, 1, |x|²], in float32."""
+        if self._lifted is not None:
+            return _select(self._lifted, which)
+        values = _select(self.values, which)
+        lifted = np.empty((len(values), self.d + 2), np.float32)
+        if self.unit == 1:
+            np.subtract(values, self.origin.astype(np.float32), out=lifted[:, :-2])
+        else:
+            lifted[:, :-2] = self.inward(values)
+        lifted[:, -2] = 1
+        lifted[:, -1] = self.norms[which]
+        return lifted
+
+    def masses_of(self, which: slice | Ints) -> Floats | None:
+        return None if self.masses is None else self.masses[which]
+
+    def weighted_sum(self, numbers: Floats, which: slice | Ints = EVERY_ROW) -> float:
+        """The sum of one number for each of some rows, each times the row's mass."""
+        return float(numbers.sum() if self.masses is None else numbers @ self.masses[which])
 
     def nearest(self, centers: Floats, which: slice | Ints) -> Nearest:
         """Exact nearest centers: float32 decides most rows, float64 the close calls."""
-        found = screened_nearest(_select(self.lifted, which), centers)
+        found = screened_nearest(self.lifted(which), centers)
         (unsure,) = (found.near >= found.next).nonzero()
         if len(unsure):
             numbers = unsure + which.start if isinstance(which, slice) else which[unsure]
@@ -123,23 +156,28 @@ class Points:
         """The same unsquared, with centers and distances in the caller's coordinates."""
         return np.sqrt(self.squared_distances(self.inward(centers), labels)) * self.unit
 
-    def sums(self, labels: Ints, k: int) -> Floats:
-        """The (k, d) sum of each cluster's rows."""
-        parts = self.map(lambda part: group_sums(self.rows(part), labels[part], k))
-        total: Floats = np.sum(parts, axis=0)
-        return total
+    def totals(self, which: slice | Ints, labels: Ints, k: int) -> Totals:
+        """What some rows add up to in each cluster, given their `labels`."""
+        return Totals.of(self.rows(which), labels, k, self.masses_of(which))
+
+    def add_up(self, work: Callable[[slice], Totals]) -> Totals:
+        """The sum of `work` over all blocks, without holding each block's answer."""
+        return reduce(add, each_block(work, self.n, self.block))
 
     def map(self, work: Callable[[slice], Value]) -> list[Value]:
         return over_blocks(work, self.n, self.block)
 
     def distinct_rows(self, enough: int) -> int:
-        """How many rows differ, counting no further than `enough`."""
+        """How many rows differ, counting no further than `enough`, and none of zero weight."""
         with self._counting:
             while len(self._distinct) < enough and self._distinct_read < self.n:
                 check_cancelled()
                 start = self._distinct_read
                 stop = start + min(self.block, max(enough, start))
-                self._distinct.update(row_keys(self.rows(slice(start, stop))))
+                rows = self.rows(slice(start, stop))
+                if self.masses is not None:
+                    rows = rows[self.masses[start:stop] > 0]
+                self._distinct.update(row_keys(rows))
                 self._distinct_read = stop
             return min(enough, len(self._distinct))
 
@@ -161,6 +199,11 @@ def row_keys(rows: Floats) -> list[bytes]:
     """Values that are equal where the rows are. Adding zero makes -0.0 the same as 0.0."""
     keys: list[bytes] = (rows + 0.0).view(f"V{8 * rows.shape[1]}").ravel().tolist()
     return keys
+
+
+def _power_of_two(size: float) -> float:
+    """The largest one that is no more than `size`. Dividing by it is exact."""
+    return math.ldexp(0.5, math.frexp(size)[1])
 
 
 def _select(array: Floats, which: slice | Ints) -> Floats:

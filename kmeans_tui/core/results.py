@@ -22,6 +22,9 @@ class Step:
     wcss: float | None
     """None at the start, when no point has a cluster."""
     sizes: Ints | None
+    """How many rows each cluster has, whatever they weigh."""
+    shares: Floats | None
+    """Each cluster's part of all the weight. They sum to 1."""
     lineage: Ints = field(repr=False)
     """Which starting center each cluster grew from. It differs only after numbering by size."""
     _assigned_to: Floats | None = field(repr=False)
@@ -56,6 +59,9 @@ class Result:
     centers: Floats
     labels: Ints = field(repr=False)
     sizes: Ints
+    """How many rows each cluster has, whatever they weigh."""
+    shares: Floats
+    """Each cluster's part of all the weight. They sum to 1."""
     wcss: float
     iterations: int
     converged: bool

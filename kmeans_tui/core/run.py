@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, Ints, frozen, squared_norms
+from kmeans_tui.core.arrays import Floats, Ints, frozen, spaced_sample, squared_norms
 from kmeans_tui.core.lloyd import Lloyd
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.refine import refine
@@ -49,7 +49,7 @@ class Run:
             # Where few rows are distinct, a sample can hold fewer than K of them.
             if sample and len(sample.founders) >= k:
                 pooled = sample.pooled
-                chosen = kmeans_plus_plus(pooled.as_points, k, self._rng, pooled.weights)
+                chosen = kmeans_plus_plus(pooled.as_points, k, self._rng)
                 self._steps = self._searched(sample.founders[chosen], sample)
             else:
                 self._steps = self._textbook(starting_centers(points, k, init, self._rng))
@@ -126,9 +126,9 @@ class Run:
     def _descend(self, lloyd: Lloyd, changed: int | None, final: bool = True) -> Iterator[Step]:
         """Exact Lloyd, from an assignment that changed so many labels, or None if unknown."""
         while True:
-            settled = changed == 0 and bool(lloyd.sizes.all())
+            settled = changed == 0 and not lloyd.has_empty_cluster
             last = (settled and final) or self._iterations == self._max_iter
-            if last and self._auto and (np.diff(lloyd.sizes) > 0).any():
+            if last and self._auto and (np.diff(_rounded_shares(lloyd)) > 0).any():
                 # New numbers can break a tie the other way, so the run may not be over.
                 changed = self._number_by_size(lloyd) or changed
                 continue
@@ -142,13 +142,13 @@ class Run:
             assigned_to = lloyd.centers
             lloyd.update()
             yield self._lloyd_step("update", lloyd, assigned_to)
-            if not lloyd.sizes.all():
+            if lloyd.has_empty_cluster:
                 moved = tuple(lloyd.reseed().tolist())
                 yield self._lloyd_step("reseed", lloyd, assigned_to, moved=moved)
             changed = lloyd.assign()
 
     def _number_by_size(self, lloyd: Lloyd) -> int:
-        order = (-lloyd.sizes).argsort(kind="stable")
+        order = (-_rounded_shares(lloyd)).argsort(kind="stable")
         self._lineage = frozen(self._lineage[order])
         lloyd.renumber(order)
         return lloyd.assign()
@@ -158,20 +158,36 @@ class Run:
             "assign", lloyd, lloyd.centers, changed=changed, last=True, converged=converged
         )
         assert step.wcss is not None
-        labels = lloyd.labels.astype(np.int32)
         self._result = Result(
-            step.centers.copy(), labels, lloyd.sizes, step.wcss, self._iterations, converged
+            centers=step.centers.copy(),
+            labels=lloyd.labels.astype(np.int32),
+            sizes=lloyd.totals.sizes,
+            shares=lloyd.totals.shares,
+            wcss=step.wcss,
+            iterations=self._iterations,
+            converged=converged,
         )
         return step
 
     def _lloyd_step(self, kind: StepKind, lloyd: Lloyd, assigned_to: Floats, **facts: Any) -> Step:
-        return self._step(kind, lloyd.centers, lloyd.wcss(), lloyd.sizes, assigned_to, **facts)
+        wcss, sizes, shares = lloyd.wcss(), lloyd.totals.sizes, lloyd.totals.shares
+        return self._step(kind, lloyd.centers, wcss, sizes, shares, assigned_to, **facts)
 
     def _sample_step(
         self, kind: StepKind, trial: Trials, assigned_to: Floats, **facts: Any
     ) -> Step:
-        wcss, sizes = float(trial.wcss[0]), trial.sizes[0].round().astype(int)
-        return self._step(kind, trial.centers[0], wcss, sizes, assigned_to, on_sample=True, **facts)
+        points, centers, masses = self._points, trial.centers[0], trial.sizes[0]
+        counts = masses
+        if points.masses is not None:
+            few = spaced_sample(points.n, 2000)
+            labels = points.nearest(assigned_to, few).labels
+            counts = np.bincount(labels, None, len(centers)) * (points.n / len(few))
+        wcss, sizes, shares = (
+            float(trial.wcss[0]),
+            counts.round().astype(int),
+            masses / masses.sum(),
+        )
+        return self._step(kind, centers, wcss, sizes, shares, assigned_to, on_sample=True, **facts)
 
     def _step(
         self,
@@ -179,6 +195,7 @@ class Run:
         centers: Floats,
         wcss: float | None = None,
         sizes: Ints | None = None,
+        shares: Floats | None = None,
         assigned_to: Floats | None = None,
         **facts: Any,
     ) -> Step:
@@ -187,8 +204,9 @@ class Run:
             kind=kind,
             iteration=self._iterations + (kind == "assign"),
             centers=frozen(points.outward(centers)),
-            wcss=None if wcss is None else wcss * points.unit * points.unit,
+            wcss=None if wcss is None else points.outward_wcss(wcss),
             sizes=None if sizes is None else frozen(sizes),
+            shares=None if shares is None else frozen(shares),
             lineage=self._lineage,
             _assigned_to=assigned_to,
             _points=points,
@@ -200,7 +218,14 @@ def require_distinct_rows(points: Points, k: int) -> None:
     distinct = points.distinct_rows(k)
     if distinct < k:
         rows = "1 distinct row" if distinct == 1 else f"{distinct} distinct rows"
+        if points.masses is not None and not points.masses.all():
+            rows += " of a weight above zero"
         raise InputError(f"K={k} is too many: the data has only {rows}.")
+
+
+def _rounded_shares(lloyd: Lloyd) -> Floats:
+    """Equal weights summed in another order differ in their last digits, and must still tie."""
+    return lloyd.totals.shares.round(12)
 
 
 def _furthest_moved(before: Floats, after: Floats) -> tuple[int]:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_tui.core.arrays import Floats, Ints, squared_norms
+from kmeans_tui.core.checks import as_matrix
 from kmeans_tui.core.distances import lift_centers
-from kmeans_tui.core.points import Points, as_matrix, row_keys
+from kmeans_tui.core.points import Points, row_keys
 from kmeans_tui.core.start import FromRows, Method, Start
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.errors import InputError
@@ -24,15 +25,14 @@ def draw(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
     return drawn
 
 
-def kmeans_plus_plus(
-    points: Points, k: int, rng: np.random.Generator, weights: Floats | None = None
-) -> Ints:
+def kmeans_plus_plus(points: Points, k: int, rng: np.random.Generator) -> Ints:
     """Greedy k-means++: each center is the best of a few rows drawn by squared distance."""
+    weights = points.masses
     mass = np.ones(points.n) if weights is None else weights
     nearest = np.full(points.n, np.inf)
 
     def cost_with(options: Floats, part: slice) -> Floats:
-        costs: Floats = np.minimum(options @ points.lifted[part].T, nearest[part]) @ mass[part]
+        costs: Floats = np.minimum(options @ points.lifted(part).T, nearest[part]) @ mass[part]
         return costs
 
     def add_center(center: Floats, part: slice) -> None:
@@ -49,13 +49,35 @@ def kmeans_plus_plus(
     return np.array(chosen)
 
 
+def odds_of_next_center(points: Points, centers: Floats, rows: Ints) -> Floats:
+    """The chance that one k-means++ draw picks each of `rows`, once `centers` are chosen.
+
+    `centers` is (j, d) in the caller's coordinates, such as the first j of a start step, and j may
+    be 0. The chances of all the table's rows sum to 1, or to 0 if every row lies on a center.
+    """
+    odds: Floats = np.ones(points.n)
+    if len(centers):
+        chosen = points.inward(centers)
+        odds = points.squared_distances(chosen, points.labels(chosen))
+    if points.masses is not None:
+        odds *= points.masses
+    chances: Floats = odds[rows] / (odds.sum() or 1.0)
+    return chances
+
+
 def random_rows(points: Points, k: int, rng: np.random.Generator) -> Ints:
     """K rows that differ in value. With one seed, a larger K adds to the same rows."""
     chosen: dict[bytes, int] = {}
     batch = 64
+    odds = None if points.masses is None else points.masses.copy()
     while len(chosen) < k:
         check_cancelled()
-        numbers = rng.integers(points.n, size=batch)
+        if odds is None:
+            numbers: Ints = rng.integers(points.n, size=batch)
+        else:
+            numbers = draw(odds, batch, rng)
+            # Or a few heavy rows would be drawn again and again, and the light ones never.
+            odds[numbers] = 0
         for key, number in zip(row_keys(points.rows(numbers)), numbers.tolist(), strict=True):
             chosen.setdefault(key, number)
         batch = min(2 * batch, points.block)

@@ -109,10 +109,15 @@ def _pool(threads: int) -> ThreadPoolExecutor:
     return pool
 
 
-def over_blocks(work: Callable[[slice], Answer], n: int, block: int) -> list[Answer]:
+def each_block(work: Callable[[slice], Answer], n: int, block: int) -> Iterator[Answer]:
     """`work` on each run of `block` rows out of `n`, on threads when there are enough."""
     check_cancelled()
     blocks = [slice(start, min(start + block, n)) for start in range(0, n, block)]
     if len(blocks) < 3:
-        return [work(rows) for rows in blocks]
-    return list(in_parallel(work, blocks))
+        return map(work, blocks)
+    return in_parallel(work, blocks)
+
+
+def over_blocks(work: Callable[[slice], Answer], n: int, block: int) -> list[Answer]:
+    """The same, as a list."""
+    return list(each_block(work, n, block))

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Sequence
 
-from kmeans_tui.core.api import whole_number
+from kmeans_tui.core.checks import whole_number
 from kmeans_tui.errors import InputError
 
 

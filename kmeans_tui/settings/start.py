@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from kmeans_tui.core.api import MAX_K, whole_number
+from kmeans_tui.core.api import MAX_K
+from kmeans_tui.core.checks import whole_number
 from kmeans_tui.core.start import FromRows, Method, parse_start
 from kmeans_tui.errors import InputError
 

@@ -32,7 +32,7 @@ def principal_components(points: Points) -> Components:
     weights = np.full(len(numbers), points.n / len(numbers))
     if len(numbers) < points.n:
         # A handful of far rows can hold most of the variance. They stand only for themselves.
-        norms = points.lifted[:, -1]
+        norms = points.norms
         limit = max(np.partition(norms[numbers], -20)[-20], 4 * norms.mean(dtype=float))
         far, numbers = np.flatnonzero(norms > limit), numbers[norms[numbers] <= limit]
         weights = np.append(weights[: len(numbers)], np.ones(len(far)))

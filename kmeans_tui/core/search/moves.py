@@ -24,7 +24,7 @@ class Moves:
         self._labels = distances.argmin(axis=0)
         self._nearest = np.maximum(distances.min(axis=0), 0)
         self._costs = self._nearest * data.weights
-        self._sizes = np.bincount(self._labels, data.weights, len(centers)) + 1e-9
+        self._sizes = np.bincount(self._labels, data.weights, len(centers)) + 1e-30
 
     def mixed(self, count: int) -> Floats:
         promising = max(FEWEST_MOVES, count // 3)
@@ -69,7 +69,7 @@ class Moves:
         totals = data.totals(knots.astype(distances.dtype)).astype(float)
         mass = totals[:, -1:]
         means = totals[:, :-1] / mass
-        left_behind = np.maximum(sizes[donors, None] - mass, 0.5)
+        left_behind = np.maximum(sizes[donors, None] - mass, 0.5 * data.weights.min())
 
         gaps = pairwise_squared(means, centers)
         saving = gaps[each, donors][:, None] * sizes[donors, None] / left_behind

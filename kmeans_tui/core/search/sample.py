@@ -42,19 +42,29 @@ def sample_for(points: Points, k: int, seed: int) -> Sample:
 def _sample(points: Points, detail: int, seed: int) -> Sample:
     # Pools blur more in more dimensions, so there are more of them.
     pools = detail * (20 if points.d <= 3 or detail > 100 else 32)
-    if points.n <= max(LARGEST_UNSAMPLED, pools):
-        whole = Weighted(points.rows(slice(0, points.n)), np.ones(points.n))
+    masses = np.ones(points.n) if points.masses is None else points.masses
+    if np.count_nonzero(masses) <= max(LARGEST_UNSAMPLED, pools):
+        (weighty,) = masses.nonzero()
+        whole = Weighted(points.rows(weighty), masses[weighty])
         return Sample(whole, whole, whole.rows)
     rng = np.random.default_rng([seed, detail])
     all_regions, importance = _survey(points, detail, rng)
-    numbers, weights = _draw(importance, min(ROWS_PER_CENTER * detail, MOST_DRAWN_ROWS), rng)
+    (weighty,) = masses.nonzero()
+    importance *= masses
+    importance += 1e-30
+    numbers, weights = _draw(
+        importance[weighty], min(ROWS_PER_CENTER * detail, MOST_DRAWN_ROWS), rng
+    )
+    numbers = weighty[numbers]
     by_region = all_regions[numbers].argsort(kind="stable")
     numbers, weights = numbers[by_region], weights[by_region]
     regions = all_regions[numbers]
     # Scaling each region to its true size removes most of the luck of the draw.
-    true_sizes = np.sum(points.map(lambda at: np.bincount(all_regions[at], None, detail)), axis=0)
+    true_sizes = np.bincount(all_regions, masses, detail)
+    importance = importance[numbers] * weights
+    weights *= masses[numbers]
     weights *= true_sizes[regions] / np.bincount(regions, weights)[regions]
-    founders, _ = _draw(importance[numbers] * weights, pools, rng)
+    founders, _ = _draw(importance, pools, rng)
     return _pool(Weighted(points.rows(numbers), weights), regions, founders)
 
 

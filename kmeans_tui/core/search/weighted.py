@@ -7,9 +7,7 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Floats, squared_norms
 from kmeans_tui.core.distances import direct_squared, lift_centers, lifted64
-from kmeans_tui.core.points import Points
-
-EVERY_ROW = slice(None)
+from kmeans_tui.core.points import EVERY_ROW, Points
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +34,7 @@ class Weighted:
 
     @cached_property
     def as_points(self) -> Points:
-        return Points(self.rows)
+        return Points(self.rows, self.weights)
 
     @cached_property
     def _total_square(self) -> float:
