@@ -1,19 +1,22 @@
 """What a scatter keeps from step to step: its axes, its marks, and who speaks for each cell."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, Ints, spaced_sample
+from kmeans_tui.core.arrays import Bools, Floats, Ints, spaced_sample
 from kmeans_tui.core.threads import over_blocks
-from kmeans_tui.plot import framing
 from kmeans_tui.plot.figure import DOTS, ROWS_BELOW, draw_figure, margin_for
+from kmeans_tui.plot.framing import CELL_ASPECT, frame
 from kmeans_tui.plot.plane import Box, Plane
+from kmeans_tui.text import feature_value
 
 SMALLEST = 12, 4
 # Up to this many rows, every one has a say in its cell's colour.
 ALL_VOTE = 12_000
-CELL_ASPECT = 0.5
+# How near a click must be to a point or a center, in rows. A row is two columns.
+REACH = 1.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,7 @@ class Backdrop:
     margin: int
     """The plotting area is `width` by `height` cells, after this many columns of axis."""
     lines: list[str]
-    is_bold: bool
+    is_small: bool
     """Few enough points for one large mark each."""
     voters: Ints
     """Rows whose labels decide the colours: all of a small table, a few a cell of a large one."""
@@ -57,19 +60,89 @@ class Backdrop:
         coordinates: Floats = shares * [2 * box.half_width, -2 * box.half_height] + [box.x, box.y]
         return coordinates
 
+    def cells_of(self, scaled: Floats) -> Floats:
+        """Where (n, d) scaled rows or centers are, as (column, row)."""
+        return self.cell_at(self.plane.project(scaled))
 
-def make_backdrop(plane: Plane, box: Box, size: tuple[int, int], marker: str) -> Backdrop:
+    def cell_of_row(self, row: int) -> Floats:
+        """The (column, row) where one of the used rows is."""
+        return self.cell_at(np.array([self.plane.xs[row], self.plane.ys[row]]))
+
+    def in_view(self, cells: Floats) -> Bools:
+        return np.asarray(((cells >= 0) & (cells < (self.width, self.height))).all(axis=1))
+
+    def row_near(self, column: int, row: int, reach: float = REACH) -> int | None:
+        """The used row that is drawn at a cell of the plotting area, or nearest within reach."""
+        plane, voters = self.plane, self.voters
+        cells = self.cell_at(np.column_stack([plane.xs[voters], plane.ys[voters]]))
+        nearest = _nearest(cells, column, row, reach)
+        return None if nearest is None else int(voters[nearest])
+
+    def center_near(self, centers: Floats, column: int, row: int) -> int | None:
+        """Which of the scaled centers is at a cell, or nearest within reach."""
+        return _nearest(self.cells_of(centers), column, row, REACH)
+
+    def place_at(self, column: int, row: int, like: Floats | None = None) -> Floats | None:
+        """The scaled point at a cell.
+
+        Where the picture is not the whole space, there is one only given a point `like` it, from
+        which it then differs as little as it can.
+        """
+        plane, wanted = self.plane, self.coordinates_at(np.array([[column, row]]) + 0.5)
+        if plane.restore is not None:
+            return np.asarray(plane.restore(wanted)[0])
+        if like is None:
+            return None
+        now = plane.project(like[None])
+        directions = plane.project(like + np.eye(len(like))) - now
+        return np.asarray(like + np.linalg.lstsq(directions.T, (wanted - now)[0])[0])
+
+    def values_at(self, column: int, row: int) -> tuple[float | None, float | None]:
+        """A cell's x and y in the file's units, rounded to a little finer than a cell.
+
+        An axis that has no units gives None.
+        """
+        middle = np.array([column, row]) + 0.5
+        here, beside = self.coordinates_at(np.array([middle, middle + 1])).tolist()
+        x, y = (
+            _rounded(axis.value_at(here[i]), axis.value_at(beside[i]))
+            for i, axis in enumerate((self.plane.x_axis, self.plane.y_axis))
+        )
+        return x, y
+
+    def describe(self, column: int, row: int) -> str:
+        """A cell's coordinates, as in "(4.2, 17)"."""
+        values = [value for value in self.values_at(column, row) if value is not None]
+        return f"({', '.join(feature_value(value, 12) for value in values)})"
+
+
+def _nearest(cells: Floats, column: int, row: int, reach: float) -> int | None:
+    if not len(cells):
+        return None
+    offsets = np.floor(cells) - (column, row)
+    distances = np.hypot(offsets[:, 0] * CELL_ASPECT, offsets[:, 1])
+    return int(distances.argmin()) if distances.min() <= reach else None
+
+
+def _rounded(value: float | None, beside: float | None) -> float | None:
+    if value is None or beside is None or not 0 < abs(beside - value) < math.inf:
+        return value
+    return round(value, -math.floor(math.log10(abs(beside - value) / 2))) + 0.0
+
+
+def make_backdrop(
+    plane: Plane, box: Box, size: tuple[int, int], marker: str, true_shape: bool = True
+) -> Backdrop:
+    """`size` includes the axes. Without `true_shape`, the box is stretched to fill the picture."""
     height = size[1] - ROWS_BELOW
-    # The labels set the margin, the margin the aspect, and the aspect the labels: so go twice.
-    margin = 4
-    for _ in range(2):
-        fitted = framing.fitted(plane, box, (size[0] - margin) * CELL_ASPECT / height)
-        y_ticks = plane.y_axis.ticks(fitted.y, fitted.half_height, min(height, max(4, height // 3)))
-        margin = min(margin_for([label for _, label in y_ticks]), size[0] // 2)
+    # The labels set the margin, and the margin the scales and so the labels: widen until they fit.
+    margin, needed = 0, 2
+    while margin < needed:
+        margin = needed
+        x, y = frame(plane, box, (size[0] - margin, height), true_shape)
+        needed = min(margin_for([label for _, label in y.ticks]), size[0] // 2)
     width = size[0] - margin
-    x_ticks = plane.x_axis.ticks(fitted.x, fitted.half_width, max(5, width // 7))
-    if x_ticks and (room := width // (max(len(label) for _, label in x_ticks) + 2)) < len(x_ticks):
-        x_ticks = plane.x_axis.ticks(fitted.x, fitted.half_width, max(room, 1))
+    fitted = Box(x.start + x.half, y.start + y.half, x.half, y.half)
 
     across, down = DOTS[marker]
     dot_of_row = _dots(plane, fitted, width, height, across, down)
@@ -84,15 +157,12 @@ def make_backdrop(plane: Plane, box: Box, size: tuple[int, int], marker: str) ->
     cell, dot = np.divmod(_lit_dots(counts[cells], density), across * down)
     row, column = np.divmod(cells[cell], width)
     positions = column + (dot % across + 0.5) / across, height - row - (dot // across + 0.5) / down
-    ticks = (
-        [(at * width, label) for at, label in x_ticks],
-        [(at * height, label) for at, label in y_ticks if len(label) < margin],
-    )
+    ticks = x.ticks, [(at, label) for at, label in y.ticks if len(label) < margin]
     lines = draw_figure((width, height), margin, ticks, positions, marker)
 
     voters = _voters(dot_of_row, outside)
     cell_of_voter = cells.searchsorted(dot_of_row[voters] // (across * down))
-    is_bold = len(dot_of_row) - hidden <= min(max(60, width * height // 2), 600)
+    is_small = len(dot_of_row) - hidden <= min(max(60, width * height // 2), 600)
     return Backdrop(
         plane,
         fitted,
@@ -100,7 +170,7 @@ def make_backdrop(plane: Plane, box: Box, size: tuple[int, int], marker: str) ->
         height,
         margin,
         lines,
-        is_bold,
+        is_small,
         voters,
         cells,
         cell_of_voter,

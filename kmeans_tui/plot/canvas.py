@@ -22,10 +22,12 @@ class Canvas:
         self._styles.append(style)
         return len(self._styles) - 1
 
-    def over(self, inks: Ints, style: Style) -> Ints:
-        """Inks for `style` on top of these, which keeps their backgrounds."""
-        distinct, which = np.unique(inks, return_inverse=True)
-        return np.array([self.ink(self._styles[ink] + style) for ink in distinct], np.intp)[which]
+    def over(self, inks: Ints, styles: Sequence[Style], which: Ints) -> Ints:
+        """New inks, each of which is one of `inks` on top of the style that `which` picks."""
+        pairs, pair_of = np.unique(inks * len(styles) + which, return_inverse=True)
+        layers = (divmod(pair, len(styles)) for pair in pairs.tolist())
+        merged = [self.ink(styles[below] + self._styles[above]) for above, below in layers]
+        return np.array(merged, np.intp)[pair_of]
 
     def put(self, row: int, column: int, text: str, style: Style) -> None:
         """Write narrow characters, shifted left if they would run off the edge."""
