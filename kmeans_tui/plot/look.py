@@ -22,13 +22,15 @@ ON_DARK = (
 # fmt: on
 ON_LIGHT = (26, 172, 29, 169, 100, 160, 55, 38, 94, 70, 201, 17, 209, 22, 135, 88, 67, 178, 16, 43)
 # For each of those, the nearest thing to a faint tint that the 256 colours have.
-TINTS_ON_DARK = (17, 52, 22, 53, 58, 88, 54, 23, 236, 22, 53, 238, 18, 22, 52, 54, 23, 58, 237, 17)
+TINTS_ON_DARK = (17, 52, 23, 53, 58, 88, 54, 24, 236, 22, 53, 238, 18, 22, 52, 54, 23, 58, 237, 17)
 # fmt: off
 TINTS_ON_LIGHT = (
     153, 223, 194, 225, 230, 224, 189, 195, 187, 193,
     219, 254, 223, 157, 183, 217, 152, 229, 253, 158
 )
 # fmt: on
+# An ink darker than this, from 0 to 255, is hard to see on the dark tints.
+DULL = 145
 # For categories, which must not be taken for clusters.
 OTHER_ON_DARK = (255, 197, 118, 51, 135, 216, 244, 100, 27, 218)
 OTHER_ON_LIGHT = (235, 197, 34, 93, 208, 37, 245, 58, 21, 213)
@@ -46,10 +48,15 @@ class Look:
     """How many the terminal has: 0, 16, 256 or more."""
     marker: str = "braille"
     is_for_categories: bool = False
+    is_over_tints: bool = False
 
     def for_categories(self) -> "Look":
         """With colours and shapes that are not the clusters', for `ink`, `glyph` and `badge`."""
         return replace(self, is_for_categories=True)
+
+    def over_washes(self) -> "Look":
+        """For drawing on regions. At 256 colours their tints are strong, so inks must be too."""
+        return replace(self, is_over_tints=self.colours == 256)
 
     @property
     def is_dark(self) -> bool:
@@ -89,12 +96,8 @@ class Look:
         """A cluster's colour at its most striking, for points that have just joined it."""
         if self.colours < 256:
             return self.ink(colour) + Style(bold=True)
-        full = self._colour(colour, 1).get_truecolor()
+        full = self._pure(colour).get_truecolor()
         return _style(_mixed(full, self._grey(1).get_truecolor(), 0.3)) + Style(bold=True)
-
-    def stroke(self, colour: int) -> Style:
-        """For a line that belongs to a cluster."""
-        return self.ink(colour)
 
     def shade(self, strength: float) -> Style:
         """From barely there at 0 to the strongest at 1, in no cluster's colour."""
@@ -107,7 +110,7 @@ class Look:
         if self.colours < 256:
             return self.ink(colour) + Style(reverse=True, bold=True)
         text = Color.from_ansi(16 if self.is_dark else 231)
-        return Style(color=text, bgcolor=self._colour(colour, 1), bold=True)
+        return Style(color=text, bgcolor=self._pure(colour), bold=True)
 
     def wash(self, colour: int) -> Style:
         """A background with a hint of a cluster's colour."""
@@ -165,8 +168,15 @@ class Look:
     def notable(self) -> Style:
         return self.ink(1) + Style(bold=True)
 
+    def _pure(self, colour: int) -> Color:
+        return Color.from_ansi(self.palette[colour % len(self.palette)])
+
     def _colour(self, colour: int, strength: float) -> Color:
-        full = Color.from_ansi(self.palette[colour % len(self.palette)])
+        full = self._pure(colour)
+        if self.is_over_tints:
+            red, green, blue = rgb = full.get_truecolor()
+            is_dull = self.is_dark and 0.3 * red + 0.59 * green + 0.11 * blue < DULL
+            return _mixed(rgb, (255, 255, 255), 0.4) if is_dull else full
         if strength == 1 or self.colours < 256:
             return full
         return _mixed(self.background, full.get_truecolor(), strength)

@@ -12,7 +12,7 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter.points import mark_points
 from kmeans_tui.plot.scatter.regions import Regions, find_regions
 from kmeans_tui.plot.scatter.scene import Scene
-from kmeans_tui.plot.scatter.strokes import glyphs_for, trace
+from kmeans_tui.plot.scatter.strokes import JOINTS, glyphs_for, route, trace
 
 MOST_SPOKES = 8
 # A center's number is written at most this many columns, or half as many rows, from the center.
@@ -56,12 +56,15 @@ class _Painter:
         self.canvas = Canvas(backdrop.lines, look.muted)
         area = slice(backdrop.height), slice(backdrop.margin, None)
         self._chars, self._inks = self.canvas.chars[area], self.canvas.inks[area]
+        self._size = backdrop.width, backdrop.height
         self._regions: Regions | None = None
         # Cells that nothing may be drawn over: the points of a small table.
         self._kept = (self._chars != " ") & backdrop.is_small
 
     def regions(self, centers: Floats) -> None:
         self._regions = find_regions(self._backdrop, centers)
+        if self._regions is not None:
+            self._look = self._look.over_washes()
 
     def points(self) -> None:
         marks = mark_points(self._backdrop, self._scene, self._look)
@@ -73,7 +76,7 @@ class _Painter:
                 self._enclose(row, column, "()", self._inks[row, column])
 
     def paths(self) -> None:
-        """The way that each center has come. A jump, which is no step of k-means, is dashed."""
+        """The way that each center has come. A jump, which is no step of k-means, is dotted."""
         places, jumps = self._scene.paths()
         stops, k, d = places.shape
         cells = self._backdrop.cells_of(places.reshape(-1, d)).reshape(stops, k, 2)
@@ -82,28 +85,29 @@ class _Painter:
         shown = (starts != ends).any(axis=1)
         if self._scene.highlight is not None:
             shown &= clusters == self._scene.highlight
-        # Among a crowd's own dots, a thin line would be lost.
-        thick = np.full(shown.sum(), not self._backdrop.is_small)
-        self._lines(starts[shown], ends[shown], clusters[shown], thick, jumps.ravel()[shown])
+        walked, jumped = shown & ~jumps.ravel(), shown & jumps.ravel()
+        self._dotted(starts[jumped], ends[jumped], clusters[jumped], thick=jumped[jumped])
+        sides, lines = route(starts[walked], ends[walked], self._size)
+        self._draw_lines(JOINTS, sides, clusters[walked], lines)
 
     def spokes(self, row: int, centers: Floats) -> None:
-        """From a row to the centers, with the line to its own center solid and drawn last."""
+        """From a row to the centers, with the line to its own center thick and drawn last."""
         start, ends = self._backdrop.cell_of_row(row), self._backdrop.cells_of(centers)
         labels = self._scene.labels_of(np.array([row]))
         is_own = np.arange(len(centers)) == (-1 if labels is None else labels[0])
         lengths = np.where(is_own, -1, squared_norms((ends - start) * [CELL_ASPECT, 1]))
         clusters = lengths.argsort()[:MOST_SPOKES][::-1]
         starts = np.tile(start, (len(clusters), 1))
-        self._lines(starts, ends[clusters], clusters, is_own[clusters], ~is_own[clusters])
+        self._dotted(starts, ends[clusters], clusters, thick=is_own[clusters])
 
-    def _lines(
-        self, starts: Floats, ends: Floats, clusters: Ints, thick: Bools, dashed: Bools
-    ) -> None:
-        look, size = self._look, (self._backdrop.width, self._backdrop.height)
-        patterns, lines = trace(starts, ends, size, thick & (look.marker == "braille"), dashed)
+    def _dotted(self, starts: Floats, ends: Floats, clusters: Ints, thick: Bools) -> None:
+        patterns, lines = trace(starts, ends, self._size, thick)
+        self._draw_lines(glyphs_for(self._look.marker), patterns, clusters, lines)
+
+    def _draw_lines(self, glyphs: np.ndarray, patterns: Ints, clusters: Ints, lines: Ints) -> None:
         drawn = (patterns > 0) & ~self._kept
-        self._chars[drawn] = glyphs_for(look.marker)[patterns[drawn]]
-        inks = self._inks_for([look.stroke(colour) for colour in self._colours])
+        self._chars[drawn] = glyphs[patterns[drawn]]
+        inks = self._inks_for([self._look.ink(colour) for colour in self._colours])
         self._inks[drawn] = inks[clusters[lines[drawn]]]
 
     def merge_layers(self) -> None:

@@ -7,7 +7,9 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.distances import direct_nearest
+from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Step
+from kmeans_tui.core.seeding import odds_of_next_center
 
 # Paths are drawn from this many legs at most, so a long run at a large K shows its latest moves.
 MOST_LEGS = 1500
@@ -45,8 +47,8 @@ class Scene:
     """Show only this many starting centers, and each row's odds of being the next one."""
     dragged: Floats | None = None
     """(k, d) scaled centers to show instead of the step's. Regions and points follow them."""
-    scaled: Floats | None = None
-    """The dataset's rows, which points need in order to follow `seeded`, `dragged` or `placed`."""
+    points: Points | None = None
+    """The dataset's, needed for rows to follow `seeded`, `dragged` or `placed`."""
 
     @property
     def centers(self) -> Floats | None:
@@ -71,9 +73,9 @@ class Scene:
         """The clusters of some rows, if they have any."""
         if self.shows_step:
             return self.steps[-1].labels_of(rows)
-        if self.centers is None or self.scaled is None or self.seeded is not None:
+        if self.centers is None or self.points is None or self.seeded is not None:
             return None
-        return direct_nearest(self.scaled[rows], self.centers).labels
+        return direct_nearest(self.points.values[rows], self.centers).labels
 
     def changed(self, rows: Ints, labels: Ints) -> Bools:
         """Which of the rows, whose clusters are `labels`, changed cluster in the step shown."""
@@ -85,13 +87,11 @@ class Scene:
         return np.zeros(len(rows), bool)
 
     def odds_of(self, rows: Ints) -> Floats | None:
-        """While seeding, the squared distance to the nearest center, as a share of the largest."""
-        if self.seeded is None or self.scaled is None:
+        """While seeding, the rows' odds of being the next center, as shares of the best odds."""
+        if self.seeded is None or self.points is None:
             return None
-        if self.centers is None:
-            return np.ones(len(rows))
-        distances = direct_nearest(self.scaled[rows], self.centers).near
-        return np.asarray((distances / (distances.max() or 1)) ** 2)
+        odds = odds_of_next_center(self.points, self.steps[-1].centers[: self.seeded], rows)
+        return np.asarray(odds / (odds.max() or 1))
 
     def paths(self) -> tuple[Floats, Bools]:
         """Where the centers have been, as (stops, k, d), and which (stops - 1, k) legs jumped."""

@@ -15,11 +15,13 @@ from kmeans_tui.core.arrays import Bools, Floats, Ints
 ACROSS, DOWN = 2, 4
 BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 """By a dot's row and column in its cell."""
-DASH = 3
+_SIDES = {(-1, 0): 1, (1, 0): 2, (0, -1): 4, (0, 1): 8}
+JOINTS = np.array(list(" ───│╯╰┴│╮╭┬│┤├┼"))
+"""By the sum of the sides that a cell is joined on."""
 
 
 def trace(
-    starts: Floats, ends: Floats, size: tuple[int, int], thick: Bools, dashed: Bools
+    starts: Floats, ends: Floats, size: tuple[int, int], thick: Bools
 ) -> tuple[Ints, Ints]:
     """Lines between (n, 2) places in cells, on a picture of `size` columns and rows.
 
@@ -36,17 +38,39 @@ def trace(
     dots = (starts[leg] + along[:, None] * (ends - starts)[leg]).astype(int)
     # A thick line has a second dot beside each, at right angles to its main direction.
     beside = np.where(spans[:, :1] > spans[:, 1:], [0, 1], [1, 0])[leg] * thick[lines][leg, None]
-    is_lit = ~dashed[lines][leg] | (nth // DASH % 2 == 0)
-    dots = np.stack([dots, dots ^ beside], axis=1)[is_lit].reshape(-1, 2)
+    dots = np.stack([dots, dots ^ beside], axis=1).reshape(-1, 2)
     x, y = dots.clip(0, limits - 1).T
     cells = y // DOWN, x // ACROSS
     patterns, owners = np.zeros((2, height, width), np.intp)
     np.bitwise_or.at(patterns, cells, BITS[y % DOWN, x % ACROSS])
-    owners[cells] = lines[leg[is_lit]].repeat(2)
+    owners[cells] = lines[leg].repeat(2)
     return patterns, owners
 
 
-def _clipped(starts: Floats, ends: Floats, limits: Ints) -> tuple[Floats, Floats, Ints]:
+def route(starts: Floats, ends: Floats, size: tuple[int, int]) -> tuple[Ints, Ints]:
+    """The same lines as unbroken chains of cells, for the characters in `JOINTS`.
+
+    Returns two (rows, columns) arrays: the sides by which each cell is joined, and its last line.
+    """
+    width, height = size
+    starts, ends, lines = _clipped(starts, ends, np.array(size) - 1e-6)
+    sides, owners = np.zeros((2, height, width), np.intp)
+    firsts, lasts = starts.astype(int), ends.astype(int)
+    for leg in np.flatnonzero((firsts != lasts).any(axis=1)).tolist():
+        (column, row), (across, down) = firsts[leg].tolist(), (lasts - firsts)[leg].tolist()
+        # Steps across and steps down are each spread evenly along the way.
+        steps = [((i + 0.5) / abs(across), across // abs(across), 0) for i in range(abs(across))]
+        steps += [((i + 0.5) / abs(down), 0, down // abs(down)) for i in range(abs(down))]
+        owners[row, column] = lines[leg]
+        for _, right, lower in sorted(steps):
+            sides[row, column] |= _SIDES[right, lower]
+            column, row = column + right, row + lower
+            sides[row, column] |= _SIDES[-right, -lower]
+            owners[row, column] = lines[leg]
+    return sides, owners
+
+
+def _clipped(starts: Floats, ends: Floats, limits: Floats | Ints) -> tuple[Floats, Floats, Ints]:
     """The parts of the lines that lie between zero and the limits, and which lines those are."""
     with np.errstate(all="ignore"):
         ways = ends - starts

@@ -1,0 +1,246 @@
+"""The working behind one step of a run, in figures that can be checked by hand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Floats, Ints
+from kmeans_tui.core.distances import direct_squared
+from kmeans_tui.core.results import Step
+from kmeans_tui.data.features.dataset import Dataset
+from kmeans_tui.text import count, number
+
+MOST_COORDINATES = 4
+# Sums are written out term by term for a cluster, or a table, of up to so many rows.
+MOST_TERMS = 16
+# Every row's cluster is looked up, to write out a mean, only in a table of up to so many rows.
+MOST_ROWS_FOR_SUMS = 5000
+
+
+@dataclass(frozen=True)
+class RowWork:
+    """One row choosing its center."""
+
+    row: int
+    """Among the used rows."""
+    point: str
+    """Such as "(1, 2)"."""
+    squares: tuple[float, ...]
+    """Its squared distance to each center, by the center's number."""
+    nearest: int
+    previous: int | None
+    """The cluster that it has just left, if it changed."""
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class CenterWork:
+    """One center: where it is, and how it came there."""
+
+    number: int
+    cluster: int
+    """As the step counts it, for looking up its colour."""
+    place: str
+    """Such as "(4.25, 2.25)"."""
+    story: str
+    """Such as "(4, 2) → (4.25, 2.25), the mean of 4 points"."""
+    arithmetic: tuple[str, ...] = ()
+    """For the mean of a few points, a line a coordinate: "(4 + 4 + 3 + 6) / 4 = 4.25"."""
+
+    @property
+    def sentence(self) -> str:
+        return f"center {self.number}: {self.story}"
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    title: str
+    explanation: str
+    """What the step does, in a sentence."""
+    centers: tuple[CenterWork, ...]
+    """In the order of their numbers."""
+    rows: tuple[RowWork, ...]
+    """Empty unless the rows choose their centers in this step."""
+    wcss: float | None
+    conclusion: str
+    """How the WCSS comes about."""
+    note: str
+    """What to know before checking the figures, if anything: that they are scaled or estimated."""
+
+
+def worksheet(
+    dataset: Dataset,
+    steps: Sequence[Step],
+    rows: Sequence[int] | Ints,
+    numbers: Ints | None = None,
+) -> Worksheet:
+    """The working of the last of `steps`, for just these used rows.
+
+    `numbers` gives the number to show for each cluster of that step, if not its own.
+    """
+    step = steps[-1]
+    shown = np.arange(len(step.centers)) if numbers is None else numbers
+    working = _Working(dataset, steps, shown)
+    title, explanation = _HEADINGS[step.kind]
+    if step.kind == "start":
+        return Worksheet(title, explanation, working.centers(), (), None, "", working.note())
+    chooses = step.kind not in ("update", "reseed")
+    lines = working.rows(np.asarray(rows, np.intp)) if chooses else ()
+    conclusion = working.sum_of_least() if chooses else working.fall_in_wcss()
+    centers = working.centers()
+    return Worksheet(title, explanation, centers, lines, step.wcss, conclusion, working.note())
+
+
+def working_of_square(dataset: Dataset, row: int, center: Floats) -> str:
+    """One squared distance written out, as in "(1 − 4)² + (2 − 2)² = 9"."""
+    pair = np.array([dataset.scaled[row], center])
+    point, middle = _as_shown(dataset, pair)[:, :MOST_COORDINATES].tolist()
+    terms = [
+        f"({number(a)} {'+' if b < 0 else '−'} {number(abs(b))})²"
+        for a, b in zip(point, middle, strict=True)
+    ]
+    if len(center) > MOST_COORDINATES:
+        terms.append("…")
+    return f"{' + '.join(terms)} = {number(float(direct_squared(pair[:1], pair[1:])[0, 0]))}"
+
+
+_HEADINGS = {
+    "start": ("Start", "The centers begin here. No point has a cluster yet."),
+    "assign": ("Assign", "Each point joins the center at the least squared distance."),
+    "update": ("Update", "Each center moves to the mean of its points."),
+    "reseed": ("Restart", "A center that has no points restarts at a far point."),
+    "relocate": ("Search", "The search, which is no part of k-means, found better centers."),
+    "refine": ("Search", "The best centers that the search found now meet every row."),
+}
+
+
+class _Working:
+    def __init__(self, dataset: Dataset, steps: Sequence[Step], numbers: Ints) -> None:
+        self._dataset, self._numbers = dataset, numbers
+        self._step, self._before = steps[-1], steps[max(len(steps) - 2, 0)]
+        # For each cluster of the step, the same cluster as the step before counts it.
+        self._earlier = self._before.lineage.argsort()[self._step.lineage]
+
+    def rows(self, rows: Ints) -> tuple[RowWork, ...]:
+        if not len(rows):
+            return ()
+        values, numbers = self._dataset.scaled[rows], self._numbers
+        squares = direct_squared(values, self._step.centers[numbers.argsort()]).tolist()
+        labels, old_labels = self._step.labels_of(rows), self._before.labels_of(rows)
+        assert labels is not None
+        nearest = numbers[labels].tolist()
+        previous = nearest
+        if old_labels is not None:
+            previous = numbers[self._earlier.argsort()[old_labels]].tolist()
+        points, weights = self._places(values), self._weights(rows).tolist()
+        return tuple(
+            RowWork(
+                row,
+                points[i],
+                tuple(squares[i]),
+                nearest[i],
+                None if previous[i] == nearest[i] else previous[i],
+                weights[i],
+            )
+            for i, row in enumerate(rows.tolist())
+        )
+
+    def centers(self) -> tuple[CenterWork, ...]:
+        step, before = self._step, self._before.centers[self._earlier]
+        places, origins = self._places(step.centers), self._places(before)
+        sums = self._means_written_out()
+        work = []
+        for cluster in self._numbers.argsort().tolist():
+            story = self._story(cluster, origins[cluster], places[cluster])
+            shown = int(self._numbers[cluster])
+            work.append(CenterWork(shown, cluster, places[cluster], story, sums.get(cluster, ())))
+        return tuple(work)
+
+    def _story(self, cluster: int, origin: str, place: str) -> str:
+        step = self._step
+        if step.sizes is None:
+            return place
+        size = int(step.sizes[cluster])
+        points = f"about {count(size, 'point')}" if step.on_sample else count(size, "point")
+        move = f"stays at {place}" if origin == place else f"{origin} → {place}"
+        if cluster in step.moved:
+            return f"{move}, a jump"
+        if step.kind != "update":
+            return f"{place} has {points}" if origin == place else f"{move}, with {points}"
+        if not size:
+            return f"{move}, having no points"
+        mean = "mean" if self._dataset.points.weights is None else "weighted mean"
+        return f"{move}, the {mean} of {points}"
+
+    def _means_written_out(self) -> dict[int, tuple[str, ...]]:
+        dataset, step = self._dataset, self._step
+        is_plain = step.kind == "update" and not step.on_sample and dataset.points.weights is None
+        if not is_plain or len(dataset.scaled) > MOST_ROWS_FOR_SUMS:
+            return {}
+        assert step.sizes is not None
+        labels, written = step.labels, {}
+        for cluster in np.flatnonzero((step.sizes > 1) & (step.sizes <= MOST_TERMS)).tolist():
+            members = _as_shown(dataset, dataset.scaled[labels == cluster])
+            written[cluster] = tuple(
+                f"({_sum_of(values)}) / {len(values)} = {number(float(values.mean()))}"
+                for values in members.T[:MOST_COORDINATES]
+            )
+        return written
+
+    def sum_of_least(self) -> str:
+        step, rows = self._step, len(self._dataset.scaled)
+        equals = "≈" if step.on_sample else "="
+        if self._dataset.points.weights is not None:
+            return f"WCSS = the sum of each row's least × its weight {equals} {number(step.wcss)}"
+        if rows > MOST_TERMS or rows == 1:
+            whole = f"the sum of the least of {count(rows, 'row')}"
+            return f"WCSS = {whole} {equals} {number(step.wcss)}"
+        least = direct_squared(self._dataset.scaled, step.centers).min(axis=1)
+        return f"WCSS = {_sum_of(least)} = {number(step.wcss)}"
+
+    def fall_in_wcss(self) -> str:
+        before, now = number(self._before.wcss), number(self._step.wcss)
+        if before == now:
+            return f"WCSS stays at {now}."
+        return f"With the same clusters, WCSS falls from {before} to {now}."
+
+    def note(self) -> str:
+        notes = []
+        if not _keeps_units(self._dataset):
+            notes.append("Coordinates are scaled, as they are clustered.")
+        if self._step.on_sample:
+            notes.append("Means, counts and the WCSS come from a sample.")
+        return " ".join(notes)
+
+    def _weights(self, rows: Ints) -> Floats:
+        weights = self._dataset.points.weights
+        return np.ones(len(rows)) if weights is None else weights[rows]
+
+    def _places(self, scaled: Floats) -> list[str]:
+        more = ", …" if scaled.shape[1] > MOST_COORDINATES else ""
+        values = _as_shown(self._dataset, scaled)[:, :MOST_COORDINATES].tolist()
+        return [f"({', '.join(map(_coordinate, point))}{more})" for point in values]
+
+
+def _keeps_units(dataset: Dataset) -> bool:
+    """Whether distances between the file's own numbers are the ones that are clustered."""
+    return dataset.scale == "none" and dataset.scaled.shape[1] == len(dataset.features)
+
+
+def _as_shown(dataset: Dataset, scaled: Floats) -> Floats:
+    """The numbers from which the distances can be worked out."""
+    if not _keeps_units(dataset):
+        return scaled
+    values = dataset.space.backward(scaled)
+    # Shifting there and back can leave a trace where there should be a zero.
+    return np.where(np.abs(values) < 1e-12 * np.abs(scaled), 0.0, values)
+
+
+def _coordinate(value: float) -> str:
+    """Without thousands marks, which would read as more coordinates."""
+    return number(value).replace(",", "")
+
+
+def _sum_of(values: Floats) -> str:
+    return " + ".join(map(_coordinate, values.tolist())).replace("+ -", "− ")
