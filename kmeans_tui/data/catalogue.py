@@ -105,14 +105,14 @@ _WITH_REGIONS = Opening(regions=True)
 CATALOGUE = {
     "blobs": Bundled(
         1500, 5, "none", "A poor start gets stuck, and the search frees it.", _blobs,
-        opening=Opening(Method.RANDOM, seed=0, regions=True),
+        opening=Opening(Method.RANDOM, seed=78, regions=True),
     ),
     "penguins": Bundled(344, 3, "standard", "Three species, two of them alike."),
     "iris": Bundled(150, 3, "none", "One species stands apart; two overlap."),
     "wine": Bundled(178, 3, "standard", "Thirteen features at once; p shows just two."),
     "watermelon": Bundled(
         30, 3, "none", "Random starts stop in local optima.",
-        opening=Opening(Method.RANDOM, seed=0, regions=True),
+        opening=Opening(Method.RANDOM, seed=2, regions=True),
     ),
     "sixteen-points": Bundled(
         16, 4, "none", "Small enough to check by hand.",
@@ -120,7 +120,7 @@ CATALOGUE = {
     ),
     "fifteen": Bundled(
         1950, 15, "none", "A random start rarely finds all fifteen.", _fifteen,
-        opening=Opening(Method.RANDOM, seed=0),
+        opening=Opening(Method.RANDOM, seed=1),
     ),
     "unequal": Bundled(
         1500, 3, "none", "Splitting the crowd beats finding the few.", _unequal,

@@ -27,7 +27,7 @@ class RowWork:
     point: str
     """Such as "(1, 2)"."""
     squares: tuple[float, ...]
-    """Its squared distance to each center, by the center's number."""
+    """Its squared distance to each center."""
     nearest: int
     previous: int | None
     """The cluster that it has just left, if it changed."""
@@ -39,8 +39,6 @@ class CenterWork:
     """One center: where it is, and how it came there."""
 
     number: int
-    cluster: int
-    """As the step counts it, for looking up its colour."""
     place: str
     """Such as "(4.25, 2.25)"."""
     story: str
@@ -59,7 +57,6 @@ class Worksheet:
     explanation: str
     """What the step does, in a sentence."""
     centers: tuple[CenterWork, ...]
-    """In the order of their numbers."""
     rows: tuple[RowWork, ...]
     """Empty unless the rows choose their centers in this step."""
     wcss: float | None
@@ -69,19 +66,13 @@ class Worksheet:
     """What to know before checking the figures, if anything: that they are scaled or estimated."""
 
 
-def worksheet(
-    dataset: Dataset,
-    steps: Sequence[Step],
-    rows: Sequence[int] | Ints,
-    numbers: Ints | None = None,
-) -> Worksheet:
+def worksheet(dataset: Dataset, steps: Sequence[Step], rows: Sequence[int] | Ints) -> Worksheet:
     """The working of the last of `steps`, for just these used rows.
 
-    `numbers` gives the number to show for each cluster of that step, if not its own.
+    A cluster must have the same number in every step, as `in_final_numbers` sees to.
     """
     step = steps[-1]
-    shown = np.arange(len(step.centers)) if numbers is None else numbers
-    working = _Working(dataset, steps, shown)
+    working = _Working(dataset, steps)
     title, explanation = _HEADINGS[step.kind]
     if step.kind == "start":
         return Worksheet(title, explanation, working.centers(), (), None, "", working.note())
@@ -116,23 +107,19 @@ _HEADINGS = {
 
 
 class _Working:
-    def __init__(self, dataset: Dataset, steps: Sequence[Step], numbers: Ints) -> None:
-        self._dataset, self._numbers = dataset, numbers
+    def __init__(self, dataset: Dataset, steps: Sequence[Step]) -> None:
+        self._dataset = dataset
         self._step, self._before = steps[-1], steps[max(len(steps) - 2, 0)]
-        # For each cluster of the step, the same cluster as the step before counts it.
-        self._earlier = self._before.lineage.argsort()[self._step.lineage]
 
     def rows(self, rows: Ints) -> tuple[RowWork, ...]:
         if not len(rows):
             return ()
-        values, numbers = self._dataset.scaled[rows], self._numbers
-        squares = direct_squared(values, self._step.centers[numbers.argsort()]).tolist()
+        values = self._dataset.scaled[rows]
+        squares = direct_squared(values, self._step.centers).tolist()
         labels, old_labels = self._step.labels_of(rows), self._before.labels_of(rows)
         assert labels is not None
-        nearest = numbers[labels].tolist()
-        previous = nearest
-        if old_labels is not None:
-            previous = numbers[self._earlier.argsort()[old_labels]].tolist()
+        nearest = labels.tolist()
+        previous = nearest if old_labels is None else old_labels.tolist()
         points, weights = self._places(values), self._weights(rows).tolist()
         return tuple(
             RowWork(
@@ -147,15 +134,12 @@ class _Working:
         )
 
     def centers(self) -> tuple[CenterWork, ...]:
-        step, before = self._step, self._before.centers[self._earlier]
-        places, origins = self._places(step.centers), self._places(before)
+        places, origins = self._places(self._step.centers), self._places(self._before.centers)
         sums = self._means_written_out()
-        work = []
-        for cluster in self._numbers.argsort().tolist():
-            story = self._story(cluster, origins[cluster], places[cluster])
-            shown = int(self._numbers[cluster])
-            work.append(CenterWork(shown, cluster, places[cluster], story, sums.get(cluster, ())))
-        return tuple(work)
+        return tuple(
+            CenterWork(i, place, self._story(i, origins[i], place), sums.get(i, ()))
+            for i, place in enumerate(places)
+        )
 
     def _story(self, cluster: int, origin: str, place: str) -> str:
         step = self._step

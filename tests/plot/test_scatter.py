@@ -69,15 +69,13 @@ def test_colours_differ_or_glyphs_step_in(background, colours):
     assert len({(look.ink(i), look.glyph(i)) for i in range(50)}) == 50
 
 
-def test_changes_stand_out_and_centers_leave_trails():
-    def lit(lines):
-        return any(
-            span.style.bgcolor == Look().spotlight.bgcolor for line in lines for span in line.spans
-        )
-
+def test_changes_stand_out_with_no_background_of_their_own():
     update, assign = (picture(bundled("blobs"), 5, upto=n, init="random") for n in (3, 4))
-    assert lit(assign) and not lit(update)
-    assert "·" in text_of(update)
+    assert "●" in text_of(assign) and "●" not in text_of(update)
+    for line in assign:
+        assert not any(span.style.bgcolor for span in line.spans if "●" in line.plain[span.start])
+    update, assign = (picture(bundled("watermelon"), 3, upto=n, init="random") for n in (3, 4))
+    assert "(" in text_of(assign) and "(" not in text_of(update)
 
 
 def test_a_highlight_dims_the_other_clusters():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from kmeans_tui.analysis.cluster import start_run
+from kmeans_tui.core.start import Method
 from kmeans_tui.data.catalogue import CATALOGUE
 from kmeans_tui.data.features.dataset import prepare
 from kmeans_tui.data.read.load import load_table
@@ -75,15 +76,15 @@ def test_every_figure_of_one_iteration_of_sixteen_points():
 
 
 @pytest.mark.parametrize("name", ["penguins", "wine", "watermelon", "fifteen"])
-def test_the_least_add_up_to_the_wcss_under_the_final_numbers(name):
-    dataset, steps = run_of(name)
+def test_the_least_add_up_to_the_wcss(name):
+    dataset, steps = run_of(name, init=Method.RANDOM)
     for n, step in enumerate(steps, 1):
-        numbers = steps[-1].lineage.argsort()[step.lineage]
-        sheet = worksheet(dataset, steps[:n], range(len(dataset.scaled)), numbers)
-        assert [each.number for each in sheet.centers] == list(range(len(numbers)))
+        sheet = worksheet(dataset, steps[:n], range(len(dataset.scaled)))
         assert ("scaled" in sheet.note) == (dataset.scale != "none")
         if sheet.rows and not step.on_sample:
-            assert sum(each.squares[each.nearest] for each in sheet.rows) == pytest.approx(step.wcss)
+            assert sum(each.squares[each.nearest] for each in sheet.rows) == pytest.approx(
+                step.wcss
+            )
         if step.kind == "assign" and n > 2 and not step.on_sample:
             assert sum(each.previous is not None for each in sheet.rows) == step.changed
 

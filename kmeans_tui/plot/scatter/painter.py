@@ -133,7 +133,7 @@ class _Painter:
     def centers(self, centers: Floats) -> None:
         """Each center's number on its colour: on the center, or as near as there is room."""
         backdrop, highlight = self._backdrop, self._scene.highlight
-        cells, numbers = backdrop.cells_of(centers), self._scene.center_numbers().tolist()
+        cells = backdrop.cells_of(centers)
         visible = np.flatnonzero(backdrop.in_view(cells)).tolist()
         has_room = len(centers) * ROOM_FOR_PADDING < backdrop.width * backdrop.height
         # Labels that touched would read as one number, so each also takes the cells beside it.
@@ -141,7 +141,7 @@ class _Painter:
         sidesteps = _SIDESTEPS if has_room or backdrop.is_small else _SIDESTEPS[:11]
         for cluster in sorted(visible, key=lambda number: number != highlight):
             column, row = cells[cluster].astype(int).tolist()
-            style, number = self._badge(cluster), str(numbers[cluster])
+            style, number = self._badge(cluster), str(cluster)
             choices = [(f" {number} ", 0, 0)] if has_room else []
             choices += [(number, across, down) for across, down in sidesteps]
             for text, across, down in choices:

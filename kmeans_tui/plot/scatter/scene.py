@@ -33,8 +33,6 @@ class Scene:
     """Centers being placed by hand, scaled. They are shown when there are no steps."""
     pointer: tuple[int, int] | None = None
     """A (column, row) of the plotting area."""
-    numbers: Ints | None = None
-    """The number to write on each center, if not its own."""
     keep_paths: bool = False
     """Whether the centers' paths stay on the last step too."""
     selected: int | None = None
@@ -64,10 +62,8 @@ class Scene:
         return bool(self.steps) and self.dragged is None and self.seeded is None
 
     def center_colours(self) -> Ints:
-        return self._for_each_center(self.colours)
-
-    def center_numbers(self) -> Ints:
-        return self._for_each_center(self.numbers)
+        count = 0 if self.centers is None else len(self.centers)
+        return np.arange(count) if self.colours is None else self.colours[:count]
 
     def labels_of(self, rows: Ints) -> Ints | None:
         """The clusters of some rows, if they have any."""
@@ -104,7 +100,3 @@ class Scene:
             places.append(stop.centers[same_centers])
             jumps.append(np.isin(same_centers, stop.moved) if stop.moved else same_centers < 0)
         return np.array(places), np.array(jumps)[1:]
-
-    def _for_each_center(self, given: Ints | None) -> Ints:
-        count = 0 if self.centers is None else len(self.centers)
-        return np.arange(count) if given is None else given[:count]

@@ -20,9 +20,7 @@ JOINTS = np.array(list(" ───│╯╰┴│╮╭┬│┤├┼"))
 """By the sum of the sides that a cell is joined on."""
 
 
-def trace(
-    starts: Floats, ends: Floats, size: tuple[int, int], thick: Bools
-) -> tuple[Ints, Ints]:
+def trace(starts: Floats, ends: Floats, size: tuple[int, int], thick: Bools) -> tuple[Ints, Ints]:
     """Lines between (n, 2) places in cells, on a picture of `size` columns and rows.
 
     Returns two (rows, columns) arrays: each cell's pattern, and the last line that touches it.
