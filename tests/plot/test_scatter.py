@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -98,7 +100,7 @@ def test_a_highlight_dims_the_other_clusters():
 def test_odd_data_is_drawn(points, scale):
     lines = picture(dataset_of(csv_of(points), scale=scale), 1, regions=True)
     assert {line.cell_len for line in lines} == {70}
-    assert " 0 " in text_of(lines[:-1])
+    assert any("0" in re.split("[│┤]", line.plain, maxsplit=1)[1] for line in lines[:-2])
 
 
 def test_curves_take_gaps_flat_lines_and_extremes():
