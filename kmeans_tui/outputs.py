@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from kmeans_tui.analysis.choose import Sweep
 from kmeans_tui.analysis.cluster import Clustering
-from kmeans_tui.analysis.model import save_model
+from kmeans_tui.analysis.model.model import model_of
+from kmeans_tui.analysis.model.storage import save_model
 from kmeans_tui.data.table import Table
 from kmeans_tui.data.write.atomic import check_target, export_format
 from kmeans_tui.data.write.protect import protect_input
@@ -55,7 +56,7 @@ class Outputs:
 
             done += export(labelled_by(clustering), self.table, force)
         if self.model:
-            save_model(self.model, clustering, force)
+            save_model(self.model, model_of(clustering), force)
             done.append(f"Saved the model to {self.model}.")
         if self.report:
             from kmeans_tui.present.report.page import write_report

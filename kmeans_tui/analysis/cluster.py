@@ -1,19 +1,22 @@
 """Clustering a dataset, and the finished clustering with all that led to it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Ints
-from kmeans_tui.core.results import Result
+from kmeans_tui.core.arrays import Floats, Ints
+from kmeans_tui.core.results import Result, Step
 from kmeans_tui.core.run import Run, require_distinct_rows
 from kmeans_tui.core.start import FromRows, Method, Start
 from kmeans_tui.data.features.dataset import Dataset
+from kmeans_tui.data.features.rows import Reason
 from kmeans_tui.data.table import Table
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.settings.reading import Reading
-from kmeans_tui.settings.start import FromCenters, Init
+from kmeans_tui.settings.start import FromCenters, FromModel, Init
 from kmeans_tui.text import listing
 
 
@@ -31,12 +34,48 @@ class Clustering:
     colours: Ints | None = None
     """Each cluster's place in the palette, if the user has seen them on screen."""
 
+    @cached_property
+    def distances(self) -> Floats:
+        """From each used row to its center."""
+        return self.dataset.distances(self.result)
 
-def start_run(dataset: Dataset, settings: Settings) -> Run:
-    """Iterate over it for the steps, or ask for its result."""
+    def name_of(self, cluster: int) -> str:
+        return self.names[cluster] if self.names else ""
+
+
+class TableRun:
+    """A run on a dataset. Iterate over it for the steps, or ask for its result.
+
+    Rows with gaps take part with borrowed values. At the end each goes to the cluster that its
+    own values point to, exactly as `predict` would place it.
+    """
+
+    def __init__(self, dataset: Dataset, run: Run) -> None:
+        self._dataset = dataset
+        self._run = run
+
+    def __iter__(self) -> Iterator[Step]:
+        for step in self._run:
+            if step.last and len(self._dataset.placed.gaps.rows):
+                result = self.result()
+                step = replace(step, sizes=result.sizes, shares=result.shares)
+            yield step
+
+    def result(self) -> Result:
+        result, dataset = self._run.result(), self._dataset
+        labels = dataset.placed.relabelled(result.centers, result.labels)
+        if labels is result.labels:
+            return result
+        mass = np.bincount(labels, dataset.weights, result.k)
+        sizes = np.bincount(labels, minlength=result.k)
+        return replace(result, labels=labels, sizes=sizes, shares=mass / mass.sum())
+
+
+def start_run(dataset: Dataset, settings: Settings) -> TableRun:
     assert settings.k is not None
     start = _in_scaled_terms(dataset, settings.start)
-    return Run(dataset.points, settings.k, start, settings.seed, settings.max_iter)
+    run = Run(dataset.points, settings.k, start, settings.seed, settings.max_iter)
+    return TableRun(dataset, run)
 
 
 def check_run(dataset: Dataset, settings: Settings) -> None:
@@ -47,18 +86,32 @@ def check_run(dataset: Dataset, settings: Settings) -> None:
         start_run(dataset, settings)
 
 
+def inherited_names(settings: Settings) -> tuple[str, ...]:
+    """The names that the clusters of a run have before the user gives any."""
+    return settings.init.names if isinstance(settings.init, FromModel) else ()
+
+
 def _in_scaled_terms(dataset: Dataset, init: Init) -> Start:
     """A start in the terms of the file, put in those of the used and scaled rows."""
+    features = listing(dataset.features)
+    if isinstance(init, FromModel):
+        theirs = list(init.centers[0])
+        if sorted(map(str.casefold, theirs)) != sorted(map(str.casefold, dataset.features)):
+            raise InputError(f"The model's features are {listing(theirs)}, not {features}.")
+        return np.array([dataset.space.scaled_center(center) for center in init.centers])
     if isinstance(init, FromCenters):
+        if not all(each.is_quantity for each in dataset.space.transforms):
+            raise InputError("Centers can be given only for features that are numbers: give rows.")
         if any(len(center) != len(dataset.features) for center in init.centers):
-            raise InputError(f"Each center needs a value for each of {listing(dataset.features)}.")
+            raise InputError(f"Each center needs a value for each of {features}.")
         return dataset.space.forward(np.array(init.centers))
     if isinstance(init, FromRows):
-        last = len(dataset.used) - 1
+        reasons = dataset.placed.rows.reasons
         for row in init.numbers:
-            if row > last:
-                raise InputError(f"There is no row {row}: they run from 0 to {last}.")
-            if not dataset.used[row]:
-                raise InputError(f"Row {row} has a missing value, so it cannot be a start.")
+            if row >= len(reasons):
+                raise InputError(f"There is no row {row}: they run from 0 to {len(reasons) - 1}.")
+            if reasons[row]:
+                why = Reason(reasons[row]).words
+                raise InputError(f"Row {row} is left out ({why}), so it cannot be a start.")
         return FromRows(tuple(dataset.row_numbers.searchsorted(init.numbers).tolist()))
     return init

@@ -68,19 +68,11 @@ def profile(dataset: Dataset, result: Result, seed: int) -> Profile:
     everyone, crowd = (_deviations(means, spreads, each) for each in (sizes, weights))
     ignores_strays = bool(((everyone > 3 * crowd) & (crowd > 0)).any())
     weights = weights if ignores_strays else sizes
-    if scaler.kind == "log":
-        # The mean of logs is not the log of the mean, so this takes a pass of its own.
-        means, spreads = _moments(dataset, result, unscaled=True)
-    else:
-        means, spreads = scaler.backward(means), spreads * scaler.spread
+    means, spreads = _moments(dataset, result, unscaled=True)
     overall = np.average(means, axis=0, weights=weights)
     deviations = _deviations(means, spreads, weights)
     deviations[deviations == 0] = np.inf
     differences = (means - overall) / deviations
-    if scaler.kind == "log":
-        # In skewed data, low values differ by their ratio more than by their distance.
-        by_ratio = scaler.forward(means) - scaler.forward(overall)
-        differences = np.where(np.abs(by_ratio) > np.abs(differences), by_ratio, differences)
     digits = 2 + np.ceil(np.log10(np.maximum(np.abs(overall) / deviations, 100)))
 
     distances = dataset.distances(result)
@@ -138,6 +130,5 @@ def _deviations(means: Floats, spreads: Floats, weights: Ints) -> Floats:
 
 def _tidy(values: Floats, dataset: Dataset) -> Floats:
     """Undoing the scaling leaves a zero as 1e-17, which would be shown."""
-    scaler = dataset.space
-    noise = 1e-12 * (1 if scaler.kind == "log" else np.abs(scaler.offset))
+    noise = 1e-12
     return np.where(np.abs(values) < noise, 0.0, values)

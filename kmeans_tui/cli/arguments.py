@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from kmeans_tui import __version__
 from kmeans_tui.errors import InputError
-from kmeans_tui.settings.clustering import MARKERS, Settings
+from kmeans_tui.settings.clustering import MARKERS, TREATMENTS, Settings
 from kmeans_tui.settings.command import flag_for
 from kmeans_tui.settings.reading import Reading
 
@@ -78,7 +78,9 @@ def parser_for(command: str | None) -> argparse.ArgumentParser:
         add("data", metavar="DATA", help=DATA_HELP)
     if command in ("fit", "predict"):
         _add_outputs(parser, command)
-    if command != "predict":
+    if command == "predict":
+        _add_rows(parser)
+    else:
         _add_settings(parser, command)
     _add_reading(parser)
     return parser
@@ -109,19 +111,43 @@ def _add_settings(parser: argparse.ArgumentParser, command: str | None) -> None:
     if command != "elbow":
         add("-k", metavar="K", help="the number of clusters (default: the suggested K)")
     flags = ["-k", "--k-range"] if command == "elbow" else ["--k-range"]
-    add(*flags, dest="k_range", metavar="1..10", help="the values of K to try (default: 1..10)")
+    add(*flags, dest="k_range", metavar="1..10", help="the values of K to try (default: as needed)")
     add(
         "--init",
         metavar="START",
         help="auto (the default) searches for the best clustering; k-means++, random, "
-        "rows:5,13,24 or centers:1,2/3,4 make one textbook run",
+        "rows:5,13,24 or centers:1,2/3,4 make one textbook run; model:FILE refits a saved model",
     )
     add("--seed", metavar="N", help="default: 0")
     add("--max-iter", metavar="N", help="the iteration limit (default: 300)")
-    add("--scale", metavar="HOW", help="standard (the default for a file), minmax, log or none")
-    add("--features", metavar="A,B", help="cluster on just these columns")
+    _add_features(parser)
+    _add_rows(parser)
+
+
+def _add_features(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("features").add_argument
+    add("--features", metavar="A,B", help="cluster on just these columns; Q2_* is a pattern")
     add("--exclude", metavar="A,B", help="leave these columns out")
-    add("--missing", metavar="HOW", help="drop rows with gaps (the default), or fill in the median")
+    add(
+        "--scale",
+        metavar="HOW",
+        help="auto (the default for a file) treats each column as its values call for; "
+        "or standard, minmax, log, unit or none",
+    )
+    add("--treat", metavar="A=HOW", help=f"for single columns: {', '.join(TREATMENTS)}")
+    add(
+        "--missing",
+        metavar="HOW",
+        help="nearest (the default) places a row by the features that it has; or drop, or median",
+    )
+    add("--na", metavar="A,B", help="more values that mean missing, as in --na=-1,99; or none")
+    add("--id", metavar="COLUMN", help="the column that names the rows, or none for their numbers")
+
+
+def _add_rows(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("rows").add_argument
+    add("--where", metavar="CONDITION", help='use only these rows, in SQL, as in "age >= 18"')
+    add("--weight", metavar="COLUMN", help="how much each row counts")
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:

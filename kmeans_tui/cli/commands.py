@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kmeans_tui.analysis.choose import Sweep, sweeping
-from kmeans_tui.analysis.cluster import Clustering, start_run
-from kmeans_tui.analysis.model import load_model
+from kmeans_tui.analysis.cluster import Clustering, inherited_names, start_run
+from kmeans_tui.analysis.model.model import Model
+from kmeans_tui.analysis.model.storage import load_model
+from kmeans_tui.analysis.predict import Prediction, require_features
 from kmeans_tui.cli import printing
 from kmeans_tui.cli.console import progress, report_progress, show, show_json, tell
 from kmeans_tui.core.assess.advice import Advice
 from kmeans_tui.core.threads import stop_signal
 from kmeans_tui.data.features.dataset import Dataset, prepare
-from kmeans_tui.data.read.load import load_table
+from kmeans_tui.data.read.load import load_table, table_reader
 from kmeans_tui.data.table import Table
 from kmeans_tui.errors import InputError
 from kmeans_tui.outputs import Outputs, labelled_by
@@ -46,7 +48,7 @@ def run_command(arguments: Namespace, reading: Reading, settings: Settings) -> N
         elif arguments.command == "elbow":
             _elbow(arguments, reading, settings)
         elif arguments.command == "predict":
-            _predict(arguments, reading)
+            _predict(arguments, reading, settings)
         elif arguments.json:
             show_json(printing.datasets_json())
         else:
@@ -73,7 +75,7 @@ def _fit(arguments: Namespace, reading: Reading, settings: Settings) -> None:
         sweep, advice = _sweep(dataset, settings.for_search())
         settings = replace(settings, k=advice.useful_k)
         notes.append(f"No -k was given, so K={settings.k} is used. {advice.reason}")
-    names = parse("names", arguments.names) if arguments.names else ()
+    names = parse("names", arguments.names) if arguments.names else inherited_names(settings)
     if names and len(names) != settings.k:
         raise InputError(f"--names has {count(len(names), 'name')}, but K is {settings.k}.")
     with progress(f"Clustering with K={settings.k}"):
@@ -94,7 +96,7 @@ def _fit(arguments: Namespace, reading: Reading, settings: Settings) -> None:
 
 def _elbow(arguments: Namespace, reading: Reading, settings: Settings) -> None:
     # The cells and then the table are let go at once, which on a large file halves the memory.
-    dataset = prepare(_load(arguments.data, reading).without_cells(), settings)
+    dataset = prepare(_load(arguments.data, reading), settings).without_table()
     sweep, advice = _sweep(dataset, settings)
     scores = sweep.scores
     notes = list(dataset.notes)
@@ -109,21 +111,36 @@ def _elbow(arguments: Namespace, reading: Reading, settings: Settings) -> None:
         show(printing.elbow_text(dataset, scores, advice))
 
 
-def _predict(arguments: Namespace, reading: Reading) -> None:
+def _predict(arguments: Namespace, reading: Reading, settings: Settings) -> None:
     output = arguments.output or (None if arguments.json else STANDARD_OUTPUT)
     if not _wants_stdout(arguments, output):
         Outputs(output).check(arguments.force)
     model = load_model(arguments.model)
-    table = _load(arguments.data, reading, model.read)
-    found = model.predict(table)
-    tell([f"Labelled {len(found.labels):,} of {count(table.rows, 'row')}.", *found.notes])
+    table = _load(arguments.data, reading, lambda *given: _read_for(model, *given))
+    prediction = Prediction(model, settings.where, settings.weight)
+    found = prediction.label(table)
+    tell([f"Labelled {len(found.labels):,} of {count(table.rows, 'row')}.", *prediction.notes])
     if output:
         from kmeans_tui.data.write.labelled import Labelled
 
         labelled = Labelled(table, found.used, found.labels, found.distances, model.names)
         _write_labels(labelled, output, arguments.force)
     if arguments.json:
-        show_json(printing.predict_json(model, found))
+        show_json(printing.predict_json(prediction, prediction.notes))
+
+
+def _read_for(model: Model, data: str, told: Reading) -> Table:
+    """`data` as it stands or, if the features are not found so, as the fitted file was read."""
+    as_before = Reading.parsed(model.reading.typed() | told.typed())
+    read, errors = table_reader(data), {}
+    for reading in dict.fromkeys([replace(told, sheet=as_before.sheet), told, as_before]):
+        try:
+            table = read(reading, model.decimal_marks)
+            require_features(model, table)
+            return table
+        except InputError as error:
+            errors[reading] = error
+    raise errors[told]
 
 
 def _wants_stdout(arguments: Namespace, output: Path | None) -> bool:

@@ -9,6 +9,7 @@ from kmeans_tui.cli.arguments import parse_arguments, reading_from, settings_fro
 from kmeans_tui.data.limits import fit_under_address_limit
 from kmeans_tui.errors import EXPECTED_ERRORS
 from kmeans_tui.settings.clustering import parse
+from kmeans_tui.settings.start import FromModel
 from kmeans_tui.text import explain
 
 
@@ -35,6 +36,10 @@ def _dispatch(words: Sequence[str]) -> None:
     arguments = parse_arguments(words)
     reading, settings = reading_from(arguments), settings_from(arguments)
     fit_under_address_limit()
+    if isinstance(settings.init, FromModel):
+        from kmeans_tui.analysis.model.refit import with_model_loaded
+
+        settings = with_model_loaded(settings)
     if arguments.command:
         from kmeans_tui.cli.commands import run_command
 

@@ -8,7 +8,7 @@ import numpy as np
 from rich.text import Text
 
 from kmeans_tui.analysis.cluster import Clustering
-from kmeans_tui.analysis.model import Model, Prediction
+from kmeans_tui.analysis.predict import Prediction
 from kmeans_tui.analysis.profile import profile
 from kmeans_tui.cli.console import command_look
 from kmeans_tui.core.assess.advice import Advice
@@ -44,7 +44,7 @@ def fit_json(clustering: Clustering, notes: Sequence[str]) -> dict[str, Any]:
         "iterations": result.iterations,
         "converged": result.converged,
         "sizes": result.sizes.tolist(),
-        "centers": dataset.space.backward(result.centers).tolist(),
+        "centers": [dataset.space.center(center) for center in result.centers],
         **({"names": clustering.names} if clustering.names else {}),
         **_shared_json(dataset, clustering.settings, notes),
     }
@@ -114,15 +114,22 @@ def elbow_text(dataset: Dataset, scores: Sequence[Score], advice: Advice) -> Ite
     yield f"Suggested K: {advice.suggested_k}. {advice.reason}"
 
 
-def predict_json(model: Model, found: Prediction) -> dict[str, Any]:
-    k = len(model.scaled_centers)
+def predict_json(prediction: Prediction, notes: Sequence[str]) -> dict[str, Any]:
+    drift = prediction.drift
     return {
-        "k": k,
-        "sizes": np.bincount(found.labels, minlength=k).tolist(),
-        "rows": len(found.used),
-        "rows_used": len(found.labels),
-        "features": model.features,
-        "notes": found.notes,
+        "k": prediction.model.k,
+        "sizes": prediction.sizes.tolist(),
+        "rows": prediction.rows,
+        "rows_used": prediction.rows_used,
+        "features": prediction.model.features,
+        "drift": drift
+        and {
+            "shares_then": drift.shares_then.tolist(),
+            "shares_now": drift.shares_now.tolist(),
+            "beyond_share": drift.beyond_share,
+            "column": drift.column,
+        },
+        "notes": notes,
     }
 
 

@@ -66,7 +66,7 @@ class Table:
     batches: Batches
     """The cells as they came, some rows at a time, under the columns' names."""
     notes: tuple[str, ...] = ()
-    default_scale: str = "standard"
+    default_scale: str = "auto"
     default_k: int | None = None
     lesson: str = ""
     totals: tuple[int, ...] = ()

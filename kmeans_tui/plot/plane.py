@@ -1,5 +1,6 @@
 """The two directions in which a dataset is looked at, and the part of them that is in view."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,13 +10,20 @@ import numpy as np
 from kmeans_tui.core.arrays import Floats, spaced_sample
 from kmeans_tui.core.assess.projection import principal_components, telling_pair
 from kmeans_tui.data.features.dataset import Dataset
-from kmeans_tui.data.features.scaling import Scaler
-from kmeans_tui.plot.ticks import powers_of_ten, round_values, tick_labels
-from kmeans_tui.text import percent, printable, shortened
+from kmeans_tui.data.features.transforms.base import Transform
+from kmeans_tui.data.features.transforms.globe import Globe
+from kmeans_tui.data.features.transforms.numbers import Number
+from kmeans_tui.plot.axis import (
+    UNSCALED,
+    Axis,
+    LongitudeAxis,
+    axis_name,
+    component_axis,
+    feature_axis,
+)
 
 MANY_FEATURES = 7
 PADDING = 0.04
-_UNSCALED = Scaler("none", np.zeros(1), np.ones(1))
 
 
 @dataclass(frozen=True)
@@ -46,31 +54,6 @@ class Box:
 
 
 @dataclass(frozen=True, eq=False)
-class Axis:
-    name: str
-    scaler: Scaler | None
-    """To the file's units. None for an axis that means nothing."""
-
-    def value_at(self, coordinate: float) -> float | None:
-        """A place along the axis in the file's units, if it has any."""
-        if self.scaler is None:
-            return None
-        with np.errstate(over="ignore"):
-            return float(self.scaler.backward(np.array([coordinate]))[0])
-
-    def ticks(self, middle: float, half: float, most: int) -> list[tuple[float, str]]:
-        """Round values in the file's units, each with its position from 0 to 1."""
-        if self.scaler is None:
-            return []
-        with np.errstate(over="ignore"):
-            low, high = self.scaler.backward(np.array([middle - half, middle + half])).tolist()
-        choose = powers_of_ten if self.scaler.kind == "log" else round_values
-        values = choose(low, high, most)
-        positions = (self.scaler.forward(np.array(values)) - middle) / half / 2 + 0.5
-        return list(zip(positions.tolist(), tick_labels(values), strict=True))
-
-
-@dataclass(frozen=True, eq=False)
 class Plane:
     x_axis: Axis
     y_axis: Axis
@@ -89,52 +72,124 @@ class Plane:
     @property
     def is_unscaled(self) -> bool:
         """Whether distances on the screen are meant to be the very distances that are clustered."""
-        return self.x_axis.scaler is not None and self.x_axis.scaler.kind == "none"
+        return self.x_axis.scale is not None and self.x_axis.scale.scaling == "none"
 
 
 def opening_direction(dataset: Dataset) -> Direction:
+    space = dataset.space
+    if space.globe:
+        return Direction()
+    if space.width != len(space.features):
+        return Direction(0, min(1, len(space.features) - 1), components=True)
     x, y = telling_pair(dataset.scaled)
-    if len(dataset.features) > 2 and _same_units(dataset, x, y):
+    if space.width > 2 and _x_per_y(dataset, x, y):
         # Screens are wide, so at equal scales the longer side goes across.
-        sample = dataset.space.backward(dataset.scaled[spaced_sample(len(dataset.scaled), 1000)])
+        sample = space.backward(dataset.scaled[spaced_sample(len(dataset.scaled), 1000)])
         x, y = sorted((x, y), key=lambda column: -np.ptp(sample[:, column]))
-    return Direction(x, y, components=len(dataset.features) >= MANY_FEATURES)
+    return Direction(x, y, components=space.width >= MANY_FEATURES)
+
+
+@dataclass(frozen=True, eq=False)
+class _View:
+    """A plane before the rows are put on it."""
+
+    x_axis: Axis
+    y_axis: Axis
+    project: Callable[[Floats], Floats]
+    restore: Callable[[Floats], Floats] | None
+    x_per_y: float | None
 
 
 def make_plane(dataset: Dataset, direction: Direction) -> Plane:
-    scaled, d = dataset.scaled, len(dataset.features)
-    restore: Callable[[Floats], Floats] | None
-    axes: tuple[Axis, ...]
-    xs: Floats
-    ys: Floats
-    if d == 1:
-        axes = _feature_axis(dataset, 0), Axis("spread out for clarity", None)
-        xs, ys = scaled[:, 0], np.random.default_rng(0).triangular(-1, 0, 1, len(scaled))
-        x_per_y = None
-        project = _linear(np.array([[1.0, 0.0]]), 0.0)
-        restore = _linear(np.array([[1.0], [0.0]]), 0.0)
-    elif direction.components:
-        found = principal_components(dataset.points)
-        basis = np.concatenate([found.axes, np.zeros((1, d))])[:2]
-        shares = [*found.shares.tolist(), 0.0]
-        axes = tuple(Axis(f"PC{i + 1} ({percent(shares[i])})", _UNSCALED) for i in (0, 1))
-        project = _linear(basis.T, -found.mean @ basis.T)
-        restore = _linear(basis, found.mean) if d == 2 else None
-        xs, ys = np.concatenate(dataset.points.map(lambda part: project(scaled[part]))).T.copy()
-        x_per_y = 1.0
+    space, scaled = dataset.space, dataset.scaled
+    if space.globe:
+        view = _map(dataset, space.globe)
+    elif space.width == 1:
+        view = _line(dataset)
+    elif direction.components or len(space.features) == 1:
+        view = _components(dataset)
     else:
-        x, y = direction.x, direction.y
-        axes = _feature_axis(dataset, x), _feature_axis(dataset, y)
-        xs, ys = scaled[:, x].copy(), scaled[:, y].copy()
-        basis = np.array([np.arange(d) == x, np.arange(d) == y], float)
-        project = _linear(basis.T, 0.0)
-        restore = _linear(basis, 0.0) if d == 2 else None
-        spread = dataset.space.spread
-        x_per_y = float(spread[y] / spread[x]) if _same_units(dataset, x, y) else None
+        view = _pair(dataset, direction.x, direction.y)
+    xs, ys = np.concatenate(dataset.points.map(lambda part: view.project(scaled[part]))).T.copy()
+    if space.width == 1:
+        ys = np.random.default_rng(0).triangular(-1, 0, 1, len(scaled))
     sample = spaced_sample(len(xs), 5000)
     whole = _box((xs.min(), xs.max()), (ys.min(), ys.max()))
     bulk = _box(*(np.quantile(values[sample], (0.02, 0.98)).tolist() for values in (xs, ys)))
-    return Plane(axes[0], axes[1], xs, ys, project, restore, x_per_y, whole, bulk.zoomed(0.8))
+    axes = view.x_axis, view.y_axis
+    return Plane(*axes, xs, ys, view.project, view.restore, view.x_per_y, whole, bulk.zoomed(0.8))
+
+
+def _line(dataset: Dataset) -> _View:
+    only = dataset.space.transforms[0]
+    axes = feature_axis(only, 0), Axis("spread out for clarity", None)
+    restore = _linear(np.array([[1.0], [0.0]]), 0.0) if _can_be_typed(dataset) else None
+    return _View(*axes, _linear(np.array([[1.0, 0.0]]), 0.0), restore, None)
+
+
+def _components(dataset: Dataset) -> _View:
+    space, found = dataset.space, principal_components(dataset.points)
+    basis = np.concatenate([found.axes[:2], np.zeros((1, space.width))])[:2]
+    shares = [*found.shares[:2].tolist(), 0.0]
+    x_axis, y_axis = (component_axis(i + 1, shares[i], basis[i], space) for i in (0, 1))
+    restore = _linear(basis, found.mean) if space.width == 2 and _can_be_typed(dataset) else None
+    return _View(x_axis, y_axis, _linear(basis.T, -found.mean @ basis.T), restore, 1.0)
+
+
+def _pair(dataset: Dataset, x: int, y: int) -> _View:
+    space = dataset.space
+    (x_owner, x_within, x_at), (y_owner, y_within, y_at) = (
+        _dimension(dataset, x),
+        _dimension(dataset, y),
+    )
+    basis = np.array([np.arange(space.width) == x_at, np.arange(space.width) == y_at], float)
+    return _View(
+        feature_axis(x_owner, x_within),
+        feature_axis(y_owner, y_within),
+        lambda rows: rows[..., [x_at, y_at]].astype(float),
+        _linear(basis, 0.0) if space.width == 2 and _can_be_typed(dataset) else None,
+        _x_per_y(dataset, x, y),
+    )
+
+
+def _map(dataset: Dataset, globe: Globe) -> _View:
+    """North is up, and the map is cut where the widest band of longitudes has no rows."""
+    order = globe.latitude_and_longitude
+    some = dataset.scaled[spaced_sample(len(dataset.scaled), 100_000)]
+    latitudes, longitudes = globe.backward(some)[:, order].T
+    around = np.append(np.sort(longitudes), longitudes.min() + 360)
+    widest = int(np.diff(around).argmax())
+    west = float(around[widest] + around[widest + 1]) / 2 - 360
+
+    def project(rows: Floats) -> Floats:
+        latitude, longitude = globe.backward(rows.reshape(-1, 3))[:, order].T
+        places = np.column_stack([(longitude - west) % 360 + west, latitude])
+        return places.reshape(*rows.shape[:-1], 2)
+
+    def restore(places: Floats) -> Floats:
+        return globe.forward(places.reshape(-1, 2)[:, ::-1][:, order]).reshape(
+            *places.shape[:-1], 3
+        )
+
+    latitude_name, longitude_name = map(axis_name, globe.columns[order])
+    # A degree of longitude shrinks towards the poles.
+    stretch = 1 / max(math.cos(math.radians(float(np.median(latitudes)))), 0.2)
+    axes = LongitudeAxis(longitude_name, UNSCALED), Axis(latitude_name, UNSCALED)
+    return _View(*axes, project, restore, stretch)
+
+
+def _can_be_typed(dataset: Dataset) -> bool:
+    """Whether any place in the space can be spelled as one number for each feature."""
+    space = dataset.space
+    return all(each.is_quantity for each in space.transforms) and not space.has_unit_rows
+
+
+def _dimension(dataset: Dataset, feature: int) -> tuple[Transform, int, int]:
+    """A feature's transform, the first of its dimensions there, and that one's place in all."""
+    name = dataset.features[feature]
+    transform, span = next(pair for pair in dataset.space.parts() if name in pair[0].columns)
+    within = transform.columns.index(name)
+    return transform, within, span.start + within
 
 
 def _linear(matrix: Floats, shift: Floats | float) -> Callable[[Floats], Floats]:
@@ -149,18 +204,22 @@ def _box(*limits: Sequence[float]) -> Box:
     return Box(left / 2 + right / 2, bottom / 2 + top / 2, half_width, half_height)
 
 
-def _feature_axis(dataset: Dataset, column: int) -> Axis:
-    scaler, one = dataset.space, slice(column, column + 1)
-    name = printable(shortened(dataset.features[column], 32)) + " (log)" * (scaler.kind == "log")
-    return Axis(name, Scaler(scaler.kind, scaler.offset[one], scaler.spread[one]))
+def _x_per_y(dataset: Dataset, x: int, y: int) -> float | None:
+    """If two features are in the same units: how far along the first one unit of the second is."""
+    across, up = _dimension(dataset, x)[0], _dimension(dataset, y)[0]
+    if not (isinstance(across, Number) and isinstance(up, Number)):
+        return None
+    if not (across.has_even_steps and up.has_even_steps):
+        return None
+    return up.spread / across.spread if _have_the_same_units(across, up) else None
 
 
-def _same_units(dataset: Dataset, x: int, y: int) -> bool:
-    """Left unscaled, named as coordinates, or ending in the same unit, as in `_mm` or `(kg)`."""
-    names = dataset.features[x], dataset.features[y]
+def _have_the_same_units(across: Number, up: Number) -> bool:
+    """Scaled alike, named as coordinates, or ending in the same unit, as in `_mm` or `(kg)`."""
+    names = across.column, up.column
     endings = [re.search(r"_[a-z]{1,3}$|[(\[][^()\[\]]+[)\]]$", name) for name in names]
     first, second = (ending and ending[0] for ending in endings)
-    if dataset.scale == "log" or (first and second and first != second):
-        return False
+    if first and second:
+        return first == second
     are_coordinates = all(re.fullmatch(r"[xyz]\d*", name.lower()) for name in names)
-    return dataset.scale == "none" or are_coordinates or bool(first and second)
+    return are_coordinates or {across.scaling, up.scaling} in ({"none"}, {"shared"})

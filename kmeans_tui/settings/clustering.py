@@ -11,11 +11,31 @@ from kmeans_tui.errors import InputError
 from kmeans_tui.settings.parsing import items, one_of, whole
 from kmeans_tui.settings.start import Init, k_of, parse_init
 
-SCALES = {"standard": "standardized", "minmax": "min-max", "log": "log-scaled", "none": "unscaled"}
+SCALES = {
+    "auto": "auto-scaled",
+    "standard": "standardized",
+    "minmax": "min-max",
+    "log": "log-scaled",
+    "unit": "unit rows",
+    "none": "unscaled",
+}
+TREATMENTS = ("standard", "ratio", "minmax", "log", "none", "category")
+GAP_POLICIES = ("nearest", "drop", "median")
 MOST_COMPARED = 6
 MARKERS = ("braille", "block", "ascii")
 # The fields that decide which numbers are clustered. The others decide how.
-PREPARATION = ("scale", "features", "exclude", "missing")
+PREPARATION = ("scale", "treat", "features", "exclude", "missing", "na", "weight", "where", "id")
+
+
+@dataclass(frozen=True)
+class Treatment:
+    """How one column is to be scaled, whatever is done with the others."""
+
+    column: str
+    how: str
+
+    def __str__(self) -> str:
+        return f"{self.column}={self.how}"
 
 
 @dataclass(frozen=True)
@@ -28,9 +48,16 @@ class Settings:
     max_iter: int = 300
     scale: str | None = None
     """None means the data's own default."""
+    treat: tuple[Treatment, ...] = ()
     features: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
-    missing: str = "drop"
+    missing: str = "nearest"
+    na: tuple[str, ...] = ()
+    """More values that mean missing, or just "none" to take every number at its word."""
+    weight: str | None = None
+    where: str | None = None
+    id: str | None = None
+    """The column that names the rows, "none" for their numbers, or None to look for one."""
     k_range: range | None = None
     """None means as far as the data calls for."""
 
@@ -92,6 +119,18 @@ def _names(text: str) -> tuple[str, ...]:
     return names
 
 
+def _treatments(text: str) -> tuple[Treatment, ...]:
+    pairs = [item.rpartition("=") for item in items(text) if item]
+    if not all(column for column, _, _ in pairs):
+        raise InputError(f"Write treatments as in income=ratio,region=category, not {text!r}.")
+    how = one_of("treat", TREATMENTS)
+    return tuple(Treatment(column.strip(), how(word.strip())) for column, _, word in pairs)
+
+
+def _text_or_none(text: str) -> str | None:
+    return text.strip() or None
+
+
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "k": _k,
     "init": parse_init,
@@ -100,7 +139,12 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "scale": one_of("scale", tuple(SCALES)),
     "features": _names,
     "exclude": _names,
-    "missing": one_of("missing", ("drop", "median")),
+    "missing": one_of("missing", GAP_POLICIES),
+    "treat": _treatments,
+    "na": lambda text: tuple(filter(None, items(text))),
+    "weight": _text_or_none,
+    "where": _text_or_none,
+    "id": _text_or_none,
     "k_range": _k_range,
     "compare": _compared,
     "names": items,

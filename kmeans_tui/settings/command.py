@@ -22,6 +22,17 @@ def as_text(value: object) -> str:
     return str(value)
 
 
+def typed_settings(settings: Settings) -> dict[str, str]:
+    """The inverse of `Settings.changed`, for the fields that are not at their defaults."""
+    if settings.init is Method.AUTO:
+        settings = replace(settings, init=None)
+    return {
+        each.name: as_text(getattr(settings, each.name))
+        for each in fields(Settings)
+        if getattr(settings, each.name) != each.default
+    }
+
+
 def fit_command(
     data: str,
     reading: Reading,
@@ -30,14 +41,7 @@ def fit_command(
     outputs: Sequence[tuple[str, str]] = (),
 ) -> str:
     """Defaults are left out."""
-    init = None if settings.init is Method.AUTO else settings.init
-    settings = replace(settings, k_range=None, init=init)
-    typed = {
-        each.name: as_text(getattr(settings, each.name))
-        for each in fields(Settings)
-        if getattr(settings, each.name) != each.default
-    }
-    typed |= reading.typed()
+    typed = typed_settings(replace(settings, k_range=None)) | reading.typed()
     if any(names):
         typed["names"] = as_text(names)
     options = [(flag_for(name), text) for name, text in typed.items()]

@@ -1,8 +1,9 @@
 """The starts that a user can ask for: the core's own, and those in the terms of a file."""
 
 import re
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
 from kmeans_tui.core.api import MAX_K
 from kmeans_tui.core.checks import whole_number
@@ -23,10 +24,29 @@ class FromCenters:
         return "centers:" + "/".join(",".join(map(repr, center)) for center in self.centers)
 
 
-Init: TypeAlias = Method | FromRows | FromCenters
+@dataclass(frozen=True)
+class FromModel:
+    """As parsed it has only its path. `analysis.model.refit` loads the rest."""
+
+    path: str
+    centers: tuple[Mapping[str, Any], ...] = field(default=(), compare=False)
+    """By feature, in the file's units."""
+    names: tuple[str, ...] = ()
+
+    @property
+    def k(self) -> int | None:
+        return len(self.centers) or None
+
+    def __str__(self) -> str:
+        return f"model:{self.path}"
+
+
+Init: TypeAlias = Method | FromRows | FromCenters | FromModel
 
 
 def parse_init(text: str) -> Init:
+    if text.startswith("model:"):
+        return FromModel(text.removeprefix("model:"))
     init = _centers(text) if text.startswith("centers:") else parse_start(text)
     whole_number(k_of(init) or 1, "K", 1, MAX_K)
     return init
@@ -34,7 +54,7 @@ def parse_init(text: str) -> Init:
 
 def k_of(init: Init) -> int | None:
     """The K that a start spells out, if it does."""
-    return init.k if isinstance(init, FromRows | FromCenters) else None
+    return None if isinstance(init, Method) else init.k
 
 
 def _centers(text: str) -> FromCenters:

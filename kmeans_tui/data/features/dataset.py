@@ -1,57 +1,109 @@
-"""A table made ready for clustering: its features chosen, gaps dealt with and values scaled."""
+"""A table made ready for clustering: its rows and features chosen, and its values scaled."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-
-import numpy as np
 
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
 from kmeans_tui.data.features.choice import choose_features
-from kmeans_tui.data.features.scaling import Scaler, fit_scaler
-from kmeans_tui.data.table import Column, Table
+from kmeans_tui.data.features.missing_codes import find_missing
+from kmeans_tui.data.features.placed import Placed, Recipe, filled_in, place
+from kmeans_tui.data.features.row_names import RowNames
+from kmeans_tui.data.features.rows import Rows, select_rows, without_gaps
+from kmeans_tui.data.features.space import Space
+from kmeans_tui.data.features.treatment import Plan, stand_ins
+from kmeans_tui.data.features.values import Values
+from kmeans_tui.data.table import Table
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.clustering import SCALES, Settings
-from kmeans_tui.text import count, listing
+from kmeans_tui.text import count, listing, number
+
+WILD_ROWS_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     title: str
-    features: tuple[str, ...]
-    scaled: Floats
-    """(rows used, features)."""
-    used: Bools
-    """For each row of the table."""
-    space: Scaler
-    fill: Floats | None
-    """What stands in for a missing value in each feature, if rows are not dropped."""
+    scale: str
+    recipe: Recipe
+    placed: Placed
+    names: RowNames
     skipped: dict[str, str]
+    """Why each column that is not a feature is not."""
+    roles: dict[str, str]
     notes: tuple[str, ...]
+    whole_rows: int | None = None
+    """If the table is a sample of a file too large to hold, the rows of that file."""
 
     @property
-    def scale(self) -> str:
-        return self.space.kind
+    def space(self) -> Space:
+        return self.recipe.space
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.space.features
+
+    @property
+    def scaled(self) -> Floats:
+        """(rows used, dimensions)."""
+        return self.placed.scaled
+
+    @property
+    def used(self) -> Bools:
+        """For each row of the table."""
+        return self.placed.rows.used
+
+    @property
+    def row_numbers(self) -> Ints:
+        """Where each used row stands in the table."""
+        return self.placed.rows.numbers
+
+    @property
+    def values(self) -> Values:
+        return self.placed.values
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        """For each used row."""
+        weights = self.placed.rows.weights
+        return None if weights is None else weights[self.used]
 
     @cached_property
     def points(self) -> Points:
-        return Points(self.scaled)
+        return Points(self.scaled, self.weights)
 
-    @cached_property
-    def row_numbers(self) -> Ints:
-        """Where each used row stands in the table."""
-        return np.flatnonzero(self.used)
+    def row_name(self, row: int) -> str:
+        """For one of the used rows."""
+        return self.names.of([int(self.row_numbers[row])])[0]
+
+    def distances(self, result: Result) -> Floats:
+        """From each used row to its center."""
+        straight = self.points.distances(result.centers, result.labels)
+        return self.placed.distances(straight, result.centers, result.labels)
+
+    def without_table(self) -> "Dataset":
+        """Only the points, for work that shows no rows."""
+        table = replace(self.values.table.without_cells(), columns=())
+        placed = replace(self.placed, inputs=(), values=Values(table))
+        return replace(self, names=RowNames(table, "none", {}), placed=placed)
 
     @property
     def rows_summary(self) -> str:
+        if self.whole_rows:
+            return f"a sample of {len(self.scaled):,} of {count(self.whole_rows, 'row')}"
         rows = count(len(self.used), "row")
         return rows if len(self.scaled) == len(self.used) else f"{len(self.scaled):,} of {rows}"
 
     @property
+    def scaling_summary(self) -> str:
+        kinds = {each.words for each in self.space.transforms}
+        return kinds.pop() if self.scale == "auto" and len(kinds) == 1 else SCALES[self.scale]
+
+    @property
     def summary(self) -> str:
-        features = f"{count(len(self.features), 'feature')}, {SCALES[self.scale]}"
+        features = f"{count(len(self.features), 'feature')}, {self.scaling_summary}"
         return f"{self.title} · {self.rows_summary} · {features}"
 
     @property
@@ -62,50 +114,80 @@ class Dataset:
             by_reason.setdefault(why, []).append(name)
         return [f"Not used ({why}): {listing(names, 12)}." for why, names in by_reason.items()]
 
-    def distances(self, result: Result) -> Floats:
-        """From each used row to its center, in the scaled space."""
-        return self.points.distances(result.centers, result.labels)
+
+def prepare(table: Table, settings: Settings, importance: Floats | None = None) -> Dataset:
+    """If the table is a sample, `importance` says how many rows each of its own stands for."""
+    scale = settings.scale or table.default_scale
+    values, notes = find_missing(table, settings.na)
+    rows = select_rows(values, settings.where, settings.weight)
+    if importance is not None:
+        rows = replace(rows, weights=importance * (1 if rows.weights is None else rows.weights))
+    _require_some(rows, f"No row of {table.title} is left to cluster.")
+    choice = choose_features(values, rows.used, settings)
+    plan = Plan(values, rows, choice, scale, settings.treat)
+    inputs = [transform.read(values) for transform in plan.transforms]
+    rows, has_gap = without_gaps(rows, plan.transforms, inputs, settings.missing)
+    _require_some(rows, f"Every row of {table.title} lacks too many values: use fewer features.")
+    fill = stand_ins(plan.transforms, inputs, rows) if settings.missing == "median" else None
+    inputs = filled_in(inputs, fill)
+    recipe = Recipe(plan.fitted(inputs, rows), settings.missing, fill).reading_as(values)
+    placed = place(recipe, values, inputs, rows, has_gap)
+    placed.gaps.fill_in(placed.scaled)
+
+    names = RowNames(table, settings.id, choice.roles)
+    if settings.id:
+        _ = names.column  # A mistyped name is refused now, and not after the work.
+    notes = [
+        *table.notes,
+        *notes,
+        *_unreadable_notes(placed),
+        *rows.notes,
+        *_wild_notes(placed, names),
+    ]
+    if len({each.words for each in recipe.space.transforms}) > 1:
+        notes.append(f"Scaling: {recipe.space.words}.")
+    return Dataset(
+        table.title,
+        scale,
+        recipe,
+        placed,
+        names,
+        choice.skipped,
+        choice.roles,
+        tuple(notes),
+    )
 
 
-def prepare(table: Table, settings: Settings) -> Dataset:
-    choice = choose_features(table, settings.features, settings.exclude)
-    fill = None
-    if settings.missing == "median":
-        fill = np.array([np.nanmedian(numbers_of(column, table)) for column in choice.features])
-    columns, used, notes = complete_rows(table, choice.features, fill)
-    if not used.any():
-        raise InputError(
-            f"Every row of {table.title} lacks a value: try --missing median, or fewer features."
-        )
-    scaler = fit_scaler(settings.scale or table.default_scale, columns, used)
-    names = tuple(column.name for column in choice.features)
-    scaled = scaler.matrix(columns, used)
-    return Dataset(table.title, names, scaled, used, scaler, fill, choice.skipped, notes)
+def _require_some(rows: Rows, problem: str) -> None:
+    if not rows.used.any():
+        raise InputError(" ".join([problem, *rows.notes]))
+    if rows.weights is not None and not rows.weights[rows.used].any():
+        raise InputError("Every weight is zero, so there is nothing to cluster.")
 
 
-def numbers_of(column: Column, table: Table) -> Floats:
-    return np.full(table.rows, np.nan) if column.numbers is None else column.numbers
+def _unreadable_notes(placed: Placed) -> list[str]:
+    notes = [
+        f"{name} has {count(cells, 'unreadable cell')}, taken as missing: "
+        f"{placed.values.table.column(name).example}"
+        for name, cells in placed.unreadable.items()
+    ]
+    return notes if len(notes) <= 4 else [*notes[:3], f"So have {len(notes) - 3:,} more columns."]
 
 
-def complete_rows(
-    table: Table, features: Sequence[Column], fill: Floats | None
-) -> tuple[list[Floats], Bools, tuple[str, ...]]:
-    """The features' numbers, which rows can be used, and notes on the table and its gaps."""
-    columns, gaps, notes = [], [], list(table.notes)
-    lacking = np.zeros(table.rows, bool)
-    for i, column in enumerate(features):
-        numbers = numbers_of(column, table)
-        missing = np.isnan(numbers)
-        if missing.any():
-            lacking |= missing
-            gaps.append(f"{column.name} ({missing.sum():,})")
-            numbers = numbers if fill is None else np.where(missing, fill[i], numbers)
-        if column.unreadable:
-            cells = count(column.unreadable, "unreadable cell")
-            notes.append(f"{column.name} has {cells}, taken as missing: {column.example}")
-        columns.append(numbers)
-    if gaps:
-        rows = count(int(lacking.sum()), "row")
-        fate = f"Left out {rows} with" if fill is None else f"Filled in the median in {rows} with"
-        notes.append(f"{fate} missing values in {listing(gaps)}.")
-    return columns, ~lacking if fill is None else np.ones(table.rows, bool), tuple(notes)
+def _wild_notes(placed: Placed, names: RowNames) -> Sequence[str]:
+    wild = placed.wild
+    if not wild:
+        return []
+    shown = wild[:WILD_ROWS_NAMED]
+    called = names.of([each.row for each in shown])
+    prefix = f"{names.column.name} " if names.column and names.column.kind == "numbers" else ""
+    prefix = prefix if names.column else "row "
+    cases = [
+        f"{each.column} {number(each.value, 7)} ({prefix}{name})"
+        for each, name in zip(shown, called, strict=True)
+    ]
+    more = f" and {len(wild) - len(shown):,} more" if len(wild) > len(shown) else ""
+    return [
+        f"Held {count(len(wild), 'isolated wild value')} to the range of the rest: "
+        f"{', '.join(cases)}{more}."
+    ]

@@ -1,0 +1,86 @@
+"""The column that names the rows, and the one whose text says what a row is about."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from kmeans_tui.core.arrays import spaced_sample
+from kmeans_tui.data.features import roles
+from kmeans_tui.data.table import Column, Table
+
+SAMPLED_ROWS = 300
+# Of the cells of a column that names rows, at least this share differ.
+MOSTLY_DISTINCT = 0.8
+LONGEST_NAME = 60
+_NAME_LIKE = re.compile(r"(.* )?(name|title|country|city|company)")
+# A report is handed on, so contact details never name its rows unasked.
+_PRIVATE = re.compile(r"(.* )?(e ?mail|phone|mobile|address|ssn|password|iban|ip)( .*)?")
+
+
+@dataclass(frozen=True, eq=False)
+class RowNames:
+    table: Table
+    told: str | None
+    """A column, "none" for row numbers, or None to look for one."""
+    roles: Mapping[str, str]
+
+    @cached_property
+    def column(self) -> Column | None:
+        if self.told:
+            return None if self.told.lower() == "none" else self.table.column(self.told)
+        names = [each for each, length in self._distinct_text.items() if length <= LONGEST_NAME]
+        identifiers = [
+            each
+            for each in self.table.columns
+            if self.roles.get(each.name) in (roles.IDENTIFIER, roles.COUNTER)
+            and not _PRIVATE.fullmatch(roles.words_of(each.name))
+            and each.numbers is not None
+            and _is_mostly_distinct(each.numbers[:SAMPLED_ROWS].tolist())
+        ]
+        named_so = [each for each in names if _NAME_LIKE.fullmatch(roles.words_of(each.name))]
+        return next(iter([*named_so, *names, *identifiers, *self._distinct_text]), None)
+
+    @cached_property
+    def text_column(self) -> Column | None:
+        """The wordiest column: beside embeddings, it is what was embedded."""
+        if self.told and self.told.lower() == "none":
+            return None
+        return max(self._distinct_text, key=self._distinct_text.__getitem__, default=self.column)
+
+    def of(self, rows: Sequence[int]) -> list[str]:
+        """Names for some rows of the table. A row with none goes by its number."""
+        return self.cells(self.column, rows)
+
+    def cells(self, column: Column | None, rows: Sequence[int]) -> list[str]:
+        if column is None:
+            return list(map(str, rows))
+        at = self.table.columns.index(column)
+        found = (" ".join(cells[at].split()) for cells in self.table.take(rows))
+        return [text or f"row {row}" for text, row in zip(found, rows, strict=True)]
+
+    @cached_property
+    def _distinct_text(self) -> dict[Column, float]:
+        """The text columns that hardly repeat, with the mean length of their cells."""
+        texts = {
+            at: column
+            for at, column in enumerate(self.table.columns)
+            if column.kind in ("text", "text mixed with numbers")
+            and not _PRIVATE.fullmatch(roles.words_of(column.name))
+        }
+        if not texts:
+            return {}
+        most = max(20, min(SAMPLED_ROWS, 100_000 // len(self.table.columns)))
+        sample = self.table.take(spaced_sample(self.table.rows, most).tolist())
+        found = {}
+        for at, column in texts.items():
+            cells = [row[at] for row in sample]
+            # Long texts may repeat, as the same complaint does, and are still no categories.
+            length = sum(map(len, cells)) / len(cells)
+            if _is_mostly_distinct(cells) or (length > 25 and len(set(cells)) > 30):
+                found[column] = length
+        return found
+
+
+def _is_mostly_distinct(cells: Sequence[object]) -> bool:
+    return len(set(cells) - {""}) >= MOSTLY_DISTINCT * len(cells)
