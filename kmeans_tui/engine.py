@@ -75,8 +75,13 @@ async def compute(work: Callable[[], Item]) -> Item:
 class Jobs:
     """Named tasks. Starting one cancels the earlier one of that name."""
 
-    def __init__(self, on_error: Callable[[BaseException], None]) -> None:
+    def __init__(
+        self,
+        on_error: Callable[[BaseException], None],
+        on_finished: Callable[[], None] = lambda: None,
+    ) -> None:
         self._on_error = on_error
+        self._on_finished = on_finished
         self._tasks: dict[Hashable, asyncio.Task[None]] = {}
 
     def start(self, name: Hashable, job: Coroutine[Any, Any, None]) -> None:
@@ -109,36 +114,46 @@ class Jobs:
             del self._tasks[name]
         if not task.cancelled() and (error := task.exception()) and is_current:
             self._on_error(error)
+        if is_current:
+            self._on_finished()
 
 
 class Derived(Generic[Item]):
-    """A value that is worked out in the background when it is first asked for."""
+    """A value that is worked out in the background. `request` starts work; reading never does."""
 
     def __init__(self, jobs: Jobs, on_ready: Callable[[], None], interrupt: bool = True) -> None:
         """Without `interrupt`, work under way is finished first, so a held key shows progress."""
         self._jobs = jobs
         self._on_ready = on_ready
         self._interrupt = interrupt
-        self._asked: Hashable = None
+        self._wanted: Hashable = None
+        self._started: Hashable = None
         self._answered: Hashable = None
         self.latest: Item | None = None
         """The last value, whatever it was for."""
 
-    def get(self, key: Hashable, work: Callable[[], Item]) -> Item | None:
-        """The value for `key`; or None, and `on_ready` is called when it is time to ask again."""
+    @property
+    def value(self) -> Item | None:
+        """The value for the key that was last requested, or None until that is ready."""
+        return self.latest if self._answered == self._wanted else None
+
+    @property
+    def is_working(self) -> bool:
+        return self._started != self._answered and self in self._jobs
+
+    def request(self, key: Hashable, work: Callable[[], Item]) -> None:
+        """Have `work` done, unless it was for this `key` already. `on_ready` follows."""
+        self._wanted = key
         if key == self._answered:
             self._jobs.cancel(self)
-            self._asked = key
-            return self.latest
-        is_working = self._asked != self._answered and self in self._jobs
-        if key != self._asked and (self._interrupt or not is_working):
-            self._asked = key
+            self._started = key
+        elif key != self._started and (self._interrupt or not self.is_working):
+            self._started = key
             self._jobs.start(self, self._work_out(key, work))
-        return None
 
     def forget(self) -> None:
         self._jobs.cancel(self)
-        self._asked = self._answered = self.latest = None
+        self._wanted = self._started = self._answered = self.latest = None
 
     async def _work_out(self, key: Hashable, work: Callable[[], Item]) -> None:
         self.latest = await compute(work)

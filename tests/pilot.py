@@ -1,11 +1,14 @@
 """The app under Textual's pilot, with a way to wait until it has nothing left to do."""
 
+from concurrent.futures import Future
 from contextlib import asynccontextmanager, suppress
 
 from textual import events
 from textual.keys import _character_to_key
 from textual.worker import WorkerCancelled
 
+from kmeans_tui.data.read.load import load_table
+from kmeans_tui.settings.reading import Reading
 from kmeans_tui.ui.app import KMeansApp
 from tests.support import settings_of
 
@@ -22,7 +25,8 @@ class Driver:
             with suppress(WorkerCancelled):
                 await self.app.workers.wait_for_complete()
             await self.pilot.pause(0)
-            is_busy = len(self.state.jobs) or self.app.workspace.is_drawing_due
+            is_due = self.app.workspace.is_drawing_due
+            is_busy = len(self.state.jobs) or is_due or len(self.app.type_ahead)
             quiet = 0 if is_busy else quiet + 1
 
     def send(self, *keys):
@@ -37,6 +41,45 @@ class Driver:
         self.send(*keys)
         await self.settle()
 
+    def send_mouse(self, kind, x, y, button=1):
+        self.app.post_message(kind(None, x, y, 0, 0, button, False, False, False, x, y))
+
+    def place_of(self, where):
+        """A cell of the screen, from (pane's selector, column, row) or from text that is on it."""
+        if isinstance(where, str):
+            lines = self.text.splitlines()
+            return next((line.index(where), y) for y, line in enumerate(lines) if where in line)
+        selector, column, row = where
+        corner = self.app.screen.query_one(selector).content_region.offset
+        return corner.x + column, corner.y + row
+
+    async def click(self, where, button=1):
+        await self.drag(where, button=button)
+
+    async def drag(self, *path, button=1):
+        first, *others = places = [self.place_of(where) for where in path]
+        self.send_mouse(events.MouseDown, *first, button)
+        for place in others:
+            self.send_mouse(events.MouseMove, *place, button)
+        self.send_mouse(events.MouseUp, *places[-1], button)
+        await self.settle()
+
+    async def hover(self, where):
+        self.send_mouse(events.MouseMove, *self.place_of(where), 0)
+        await self.settle()
+
+    async def wheel(self, where, is_up):
+        kind = events.MouseScrollUp if is_up else events.MouseScrollDown
+        self.send_mouse(kind, *self.place_of(where), 0)
+        await self.settle()
+
+    @property
+    def every_command(self):
+        """Those of every view, each once."""
+        shell = self.app.workspace
+        groups = [group for view in shell.views for group in shell.groups_of(view).values()]
+        return list({(each.keys, each.title): each for group in groups for each in group}.values())
+
     async def resize(self, width, height):
         await self.pilot.resize_terminal(width, height)
         await self.settle()
@@ -47,10 +90,15 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(data, size=(80, 24), compared=(), wait=True, **settings):
-    app = KMeansApp(data, settings=settings_of(**settings), compared=compared)
+async def running(data, size=(80, 24), compared=(), keys=(), **settings):
+    """`keys` are typed as the app starts, before it has any data."""
+    may_load = Future() if keys else None
+    app = KMeansApp(data, settings=settings_of(**settings), compared=compared, under_way=may_load)
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)
-        if wait:
-            await driver.settle()
+        if may_load:
+            driver.send(*keys)
+            await pilot.pause(0)
+            may_load.set_result(load_table(data, Reading()))
+        await driver.settle()
         yield driver

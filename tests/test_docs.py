@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from kmeans_tui.cli.arguments import COMMANDS, parse_arguments, parser_for, settings_from
-from kmeans_tui.ui import keymap
+from tests.pilot import running
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "datasets/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -14,10 +14,12 @@ def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
-def test_the_documented_keys_are_the_real_ones():
+async def test_the_documented_keys_are_the_real_ones():
     rows = re.findall(r"^\| (`.*`) \| (.*) \|$", page("app.md").partition("## Terminals")[0], re.M)
-    documented = [(keys.replace("`", ""), title) for keys, title in rows]
-    assert documented == [(command.shown, command.title) for command in keymap.COMMANDS]
+    documented = {(key, title) for keys, title in rows for key in keys.replace("`", "").split()}
+    async with running("sixteen-points") as app:
+        real = {(key, each.title) for each in app.every_command for key in each.shown.split()}
+    assert documented == real
 
 
 def test_the_documented_options_are_the_real_ones():

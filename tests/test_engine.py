@@ -53,11 +53,13 @@ async def test_a_new_job_stops_the_old_one_whose_result_never_arrives():
 async def test_a_derived_value_is_only_ever_for_its_key():
     jobs = Jobs(pytest.fail)
     derived = Derived(jobs, lambda: None)
-    assert derived.get(1, lambda: "one") is None
+    derived.request(1, lambda: "one")
+    assert derived.value is None
     await jobs.wait()
-    assert derived.get(1, pytest.fail) == "one"
-    assert derived.get(2, lambda: "two") is None
+    assert derived.value == "one"
+    derived.request(2, lambda: "two")
+    assert derived.value is None
     # Going back must stop the other work, or its answer would replace this one.
-    assert derived.get(1, lambda: "one") == "one"
+    derived.request(1, pytest.fail)
     await jobs.wait()
-    assert derived.get(1, pytest.fail) == "one"
+    assert derived.value == "one"

@@ -6,8 +6,10 @@ import signal
 from collections.abc import Iterable
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.color import Color
@@ -19,19 +21,23 @@ from kmeans_tui.data.table import Table
 from kmeans_tui.plot.look import Look
 from kmeans_tui.settings.clustering import MARKERS, Settings
 from kmeans_tui.settings.reading import Reading
-from kmeans_tui.ui.keymap import COMMANDS
 from kmeans_tui.ui.preferences import load_preferences, remember
+from kmeans_tui.ui.shell.typeahead import Input, TypeAhead
+from kmeans_tui.ui.shell.workspace import Workspace
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.terminal.driver import FrugalDriver
 from kmeans_tui.ui.themes import BASIC, DARK, LIGHT
-from kmeans_tui.ui.workspace import Workspace
+from kmeans_tui.ui.views.compare.view import CompareView
+
+HERE = Path(__file__).parent
+QUIT_KEYS = "ctrl+c", "ctrl+q"
 
 
 class KMeansApp(App[None]):
     TITLE = "kmeans-tui"
-    CSS_PATH = "app.tcss"
+    CSS_PATH: ClassVar = [HERE / "app.tcss", *sorted(HERE.glob("views/*/*.tcss"))]
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(",".join(QUIT_KEYS), "quit", priority=True)]
 
     def __init__(
         self,
@@ -47,8 +53,10 @@ class KMeansApp(App[None]):
         super().__init__(driver_class, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self._first_data = data, reading or Reading(), under_way
-        self.state = State(settings or Settings(), compared, self._redraw, self._crash)
+        self.state = State(settings or Settings(), self._redraw, self._crash)
+        self._compared = compared
         self.workspace: Workspace | None = None
+        self.type_ahead: TypeAhead | None = None
         depths = {"truecolor": 1 << 24, "256": 256}
         self._colours = 0 if self.no_color else depths.get(self.console.color_system or "", 16)
         preferences = load_preferences()
@@ -64,8 +72,24 @@ class KMeansApp(App[None]):
         self.set_class(not is_rich, "plain")
 
     def get_default_screen(self) -> Screen[None]:
-        self.workspace = Workspace(self.state, self.look)
+        self.workspace = Workspace(self.state, self.look, self._release_input)
+        self.type_ahead = TypeAhead(self.workspace, super().on_event)
+        if self._compared:
+            self.workspace.view(CompareView).open_on(self._compared)
         return self.workspace
+
+    async def on_event(self, event: events.Event) -> None:
+        is_fresh_input = isinstance(event, Input) and not event.is_forwarded
+        is_quit = isinstance(event, events.Key) and event.key in QUIT_KEYS
+        if is_fresh_input and not is_quit and self.type_ahead is not None:
+            assert isinstance(event, Input)
+            await self.type_ahead.receive(event)
+        else:
+            await super().on_event(event)
+
+    def _release_input(self) -> None:
+        if self.type_ahead:
+            self.call_later(self.type_ahead.release)
 
     def look(self) -> Look:
         theme = self.current_theme
@@ -75,7 +99,7 @@ class KMeansApp(App[None]):
         return Look(background.rgb, self._colours, self._marker or MARKERS[0])
 
     def on_load(self) -> None:
-        self.state.open(*self._first_data)
+        self.state.session.open(*self._first_data)
         if not self.is_headless:
             for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
                 leave = partial(self.exit, return_code=128 + number)
@@ -94,11 +118,9 @@ class KMeansApp(App[None]):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Workspace):
-            for command in COMMANDS:
-                if screen.mode in command.modes:
-                    yield SystemCommand(
-                        command.title, command.shown, partial(screen.perform, command)
-                    )
+            for command in screen.commands:
+                press = partial(screen.press, command.keys.split()[0])
+                yield SystemCommand(command.title, command.shown, press)
         for marker in MARKERS:
             about = "How points are drawn"
             yield SystemCommand(f"Marker: {marker}", about, partial(self._use_marker, marker))
@@ -120,7 +142,7 @@ class KMeansApp(App[None]):
 
     def _redraw(self) -> None:
         if self.workspace:
-            self.workspace.request_drawing()
+            self.workspace.changed()
 
     def _crash(self, error: BaseException) -> None:
         """A fault in background work ends the app as one on the event loop would."""

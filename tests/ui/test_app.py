@@ -32,7 +32,7 @@ async def test_stepping():
 async def test_playing_runs_to_the_end_and_stops():
     async with running("sixteen-points") as app:
         await app.press(*"]]]]", "space")
-        while app.state.cursor.is_playing:
+        while app.state.player.is_playing:
             await app.settle()
         await app.settle()
         assert "converged" in app.text
@@ -42,7 +42,7 @@ async def test_every_press_counts_and_only_the_last_run_is_shown():
     async with running("blobs") as app:
         await app.press("up", "up", "+", "down", "r", "r", "right", "right")
         assert "K=7" in app.text and "step 2 " in app.text
-        settings, (run,) = app.state.session.settings, app.state.playbacks()
+        settings, (run,) = app.state.session.settings, app.state.playbacks
         assert settings.seed == 2
         assert run.result.wcss == app.state.session.sweep.scores[6].wcss
 
@@ -72,7 +72,7 @@ async def test_keys_typed_ahead_keep_their_order():
     async with running("iris") as app:
         await app.press("tab", "5", "backspace", "4", "enter", "end", "left")
         assert app.state.session.k == 4
-        assert f"step {len(app.state.playbacks()[0].steps) - 2} " in app.text
+        assert f"step {len(app.state.playbacks[0].steps) - 2} " in app.text
         await app.press("o", *"winx", "backspace", "enter", "right", "right", "right")
         assert "wine" in app.text and "step 3 " in app.text
 
@@ -110,11 +110,11 @@ async def test_settings_typed_and_picked():
         assert "stopped at the limit" in app.text
 
 
-@pytest.mark.parametrize(("keys", "k"), [([], 5), (["right"], 3)])
-async def test_a_users_file_moves_to_the_advice_only_if_untouched(keys, k):
-    async with running(write(csv_of(blobs(300, 4, 5))), wait=False) as app:
-        await app.press(*keys)
-        assert app.state.session.k == k
+async def test_a_users_file_moves_to_the_advice_only_if_untouched():
+    data = write(csv_of(blobs(300, 4, 5)))
+    for keys, k in ([], 5), (["right"], 3):
+        async with running(data, keys=keys) as app:
+            assert app.state.session.k == k
 
 
 async def test_choose_k_takes_a_row_to_the_run_view():
@@ -131,14 +131,14 @@ async def test_compare():
         assert re.findall(r"K=(\d) step 1", app.text) == ["3", "4", "5"]
         await app.press("end")
         assert "4 → 5: cluster 0 splits" in app.text and "converged" in app.text
-        four, five = (run.colours_at(-1)[run.result.labels] for run in app.state.playbacks()[1:])
+        four, five = (run.colours_at(-1)[run.result.labels] for run in app.state.playbacks[1:])
         assert (four != five).mean() < 0.2
         await app.press("a", "up", ",", "d")
         assert re.findall(r"K=(\d) step", app.text) == ["3", "4", "7"]
-        colours = app.state.playbacks()[2].colours_at(-1)
+        colours = app.state.playbacks[2].colours_at(-1)
         await app.press("enter")
         assert "K=7 " in app.text and "converged" in app.text
-        assert np.array_equal(app.state.playbacks()[0].colours_at(-1), colours)
+        assert np.array_equal(app.state.playbacks[0].colours_at(-1), colours)
 
 
 async def test_features_can_be_chosen():
@@ -166,7 +166,7 @@ async def test_axes_components_zoom_and_boundaries():
 async def test_the_command_reproduces_a_start_placed_by_hand(cli, data, start):
     async with running(data, k=2) as app:
         await app.press("m", "left", "up", "enter")
-        await app.pilot.click("#scatter", (35, 8))
+        await app.click(("#placing", 35, 8))
         await app.press("right", "e", *"app.csv")
         command = app.app.screen.command
         await app.press("ctrl+y", "enter")
@@ -188,7 +188,7 @@ async def test_names_reach_every_output_and_nothing_is_replaced_unasked():
         await app.press("enter")
         assert Path("penguins-k3.csv").read_text() == "precious"
         await app.press("enter", "y")
-        shown = app.state.playbacks()[0].result.labels
+        shown = app.state.playbacks[0].result.labels
     assert [int(label) for label in labels_in("penguins-k3.csv") if label] == shown.tolist()
     assert json.loads(Path("m.json").read_text())["names"] == ["", "Big[/]", ""]
     assert all("Big[/]" in Path(name).read_text("utf-8") for name in ("r.html", "penguins-k3.csv"))

@@ -6,7 +6,6 @@ import pytest
 from textual import events
 
 from kmeans_tui.analysis.cluster import start_run
-from kmeans_tui.ui.keymap import COMMANDS
 from tests.pilot import running
 from tests.support import blobs, csv_of, write
 
@@ -111,8 +110,7 @@ async def test_six_panes_and_one_alone_fit_a_small_screen():
         assert app.text.count("K=") == 1 and "●" in app.text
 
 
-KEYS = [key for each in COMMANDS for key in each.keys.split(",") if each.action != "quit"]
-KEYS += ["escape", "enter", "right", "1", "2", "4"] * 4 + ["shift+tab", "y", "n", "7"]
+COMMON_KEYS = ["escape", "enter", "right", "1", "2", "4"] * 4 + ["shift+tab", "y", "n", "7"]
 DATA = ["watermelon", "sixteen-points", "rings", "penguins", "one.csv", "flat.csv", "missing.csv"]
 
 
@@ -121,9 +119,10 @@ async def test_a_monkey_causes_no_crash_and_no_stale_result(seed):
     write(csv_of(blobs(40, 1, 2)), "one.csv"), write("a,b\n" + "1.5,2.5\n" * 5, "flat.csv")
     rng = random.Random(seed)
     async with running(DATA[seed], k_range=range(1, 5)) as app:
+        keys = sorted({key for each in app.every_command for key in each.keys.split()} - {"q"})
         for _ in range(6):
             for _ in range(25):
-                app.send(*rng.choices(KEYS, k=5))
+                app.send(*rng.choices(keys + COMMON_KEYS, k=5))
                 await misbehave(app, rng)
             await app.press(*["escape"] * 4, "1", "G")
             await app.resize(100, 30)
@@ -138,7 +137,7 @@ async def misbehave(app, rng):
             [(events.MouseDown, events.MouseUp), (events.MouseScrollUp,), (events.MouseScrollDown,)]
         )
         for kind in kinds:
-            app.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
+            app.send_mouse(kind, x, y)
     elif roll < 0.4:
         await app.pilot.resize_terminal(rng.randint(5, 170), rng.randint(2, 50))
     elif roll < 0.47:
@@ -152,7 +151,7 @@ def assert_up_to_date(app):
     state = app.state
     settings, dataset = state.session.settings, state.opened.dataset
     fresh = start_run(dataset, settings).result()
-    assert np.array_equal(state.playbacks()[0].result.labels, fresh.labels)
+    assert np.array_equal(state.playbacks[0].result.labels, fresh.labels)
     assert state.session.sweep.dataset is dataset and state.session.sweep.seed == settings.seed
     assert f"K={settings.k} " in app.text and dataset.rows_summary in app.text
     assert len(state.camera.last_backdrop.plane.xs) == len(dataset.scaled)

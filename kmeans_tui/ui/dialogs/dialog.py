@@ -10,12 +10,13 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from kmeans_tui.errors import EXPECTED_ERRORS
 from kmeans_tui.text import explain, printable
 from kmeans_tui.ui.widgets.field import Field
 
 
 class Dialog(ModalScreen[None]):
-    """Enter runs `accept`. If that raises a ValueError, the dialog stays and says why."""
+    """Enter runs `accept`. If that raises an InputError, the dialog stays and says why."""
 
     # With priority a key acts as it arrives, so that keys typed ahead go to the right place.
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -26,7 +27,7 @@ class Dialog(ModalScreen[None]):
     ]
 
     def __init__(self, title: str, hints: str, is_large: bool = False) -> None:
-        super().__init__(classes="large" * is_large)
+        super().__init__(classes="large" if is_large else "")
         self._frame = Vertical()
         self._frame.border_title = Content(printable(title))
         self._frame.border_subtitle = Content(hints)
@@ -56,7 +57,7 @@ class Dialog(ModalScreen[None]):
             await field.typed()
         try:
             self.accept()
-        except (ValueError, OSError) as error:
+        except EXPECTED_ERRORS as error:
             self.complain(explain(error))
 
     def action_close(self) -> None:

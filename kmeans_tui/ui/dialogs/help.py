@@ -1,4 +1,4 @@
-"""The keys, and how to read each pane."""
+"""How to read what is on the screen, and then the keys that work there."""
 
 from typing import ClassVar
 
@@ -10,49 +10,37 @@ from textual.widgets import Static
 
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import Cell, aligned
+from kmeans_tui.ui.commands import Groups
 from kmeans_tui.ui.dialogs.dialog import Dialog
-from kmeans_tui.ui.keymap import GROUPS
-
-READING = {
-    "The scatter": "Numbers are centers, and points take the colour of theirs. In an assign step "
-    "each point joins its nearest center, and those that changed are lit up. In an update step "
-    "each center moves to the mean of its points, leaving a dotted trail.",
-    "The elbow": "WCSS is the sum of squared distances from points to their centers. It always "
-    "falls as K rises; ◆ marks where it stops falling fast, and ● the current K.",
-    "Start": "auto runs k-means, then moves stuck centers for as long as that lowers WCSS. The "
-    "other starts make one textbook run, which can stop short of the best.",
-    "Compare": "The panes share axes and colours. sil is the silhouette of a run's last step. On a "
-    "tall screen, bands show how the same rows are grouped at each K.",
-    "Choose K": "Calinski-Harabasz and silhouette both measure how well clusters stand apart; "
-    "higher is better. The advice also checks them against data that has no clusters.",
-    "Clusters": "Always the last step. Stability is how much of a cluster is found again in "
-    "resampled data. Rows are counted from 0. ≈ marks an estimate from a sample.",
-}
+from kmeans_tui.ui.views.view import View
 
 
 class HelpDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark,f1", "close", priority=True)]
 
-    def __init__(self, look: Look) -> None:
-        super().__init__("Help", "↑↓ scroll · ctrl+p all commands · esc close", is_large=True)
-        self._look = look
+    def __init__(self, view: View, groups: Groups, look: Look) -> None:
+        hints = "↑↓ scroll · ctrl+p all commands · esc close"
+        super().__init__(f"Help: {view.TITLE}", hints, is_large=True)
+        self._reading, self._groups, self._look = view.GUIDE, groups, look
 
     def contents(self) -> ComposeResult:
         reading = (
             Text.assemble((f"{title}. ", self._look.notable), words)
-            for title, words in READING.items()
+            for title, words in self._reading.items()
         )
         yield VerticalScroll(
-            Static(_keys(self._look)), Static(Text("\n\n").join(reading), classes="spaced")
+            Static(Text("\n\n").join(reading)),
+            Static(_keys(self._groups, self._look), classes="spaced"),
         )
 
 
-def _keys(look: Look) -> Text:
+def _keys(groups: Groups, look: Look) -> Text:
     """The groups, in two columns of about the same length."""
     columns: tuple[list[list[Cell]], ...] = [], []
-    for title, commands in GROUPS.items():
+    for title, commands in groups.items():
         column = min(columns, key=len)
-        column += [["", ""]] * bool(column)
+        if column:
+            column.append(["", ""])
         column.append(["", Text(title, look.notable)])
         column += [[Text(command.shown, look.accent), command.title] for command in commands]
     length = max(map(len, columns))

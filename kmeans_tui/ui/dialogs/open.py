@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from collections.abc import Callable
 from itertools import islice
 from typing import ClassVar
 
@@ -15,8 +14,10 @@ from textual.widgets import Input, Label, OptionList
 from kmeans_tui.data.catalogue import CATALOGUE
 from kmeans_tui.errors import InputError
 from kmeans_tui.plot.tables import plain
-from kmeans_tui.settings.reading import Reading, reading_from_words
+from kmeans_tui.settings.reading import reading_from_words
 from kmeans_tui.ui.dialogs.dialog import Dialog
+from kmeans_tui.ui.state.state import State
+from kmeans_tui.ui.views.view import Shell
 from kmeans_tui.ui.widgets.field import Field
 
 TABLE_ENDINGS = (
@@ -35,10 +36,10 @@ class OpenDialog(Dialog):
         Binding("pageup", "move(-10)", priority=True),
     ]
 
-    def __init__(self, open_data: Callable[[str, Reading], None], path: str) -> None:
+    def __init__(self, state: State, shell: Shell) -> None:
         super().__init__("Open data", "type a path, or ↑↓ · enter open · esc cancel", is_large=True)
-        self._open_data = open_data
-        self._path = Field(path, "a file, a folder or a bundled name")
+        self._state, self._shell = state, shell
+        self._path = Field(state.session.failed_data, "a file, a folder or a bundled name")
         self._options = Field(placeholder="rarely needed: --sheet NAME --decimal comma")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
@@ -76,9 +77,13 @@ class OpenDialog(Dialog):
             return
         if chosen in ("", "-"):
             raise InputError("Type a path, or pick from the list with the arrow keys.")
-        reading = reading_from_words(shlex.split(self._options.value))
+        try:
+            words = shlex.split(self._options.value)
+        except ValueError as error:
+            raise InputError(f"The reading options cannot be read: {error}.") from None
+        reading = reading_from_words(words)
         self.action_close()
-        self._open_data(chosen, reading)
+        self._state.session.open(chosen, reading)
 
     def _list_entries(self) -> None:
         typed = self._path.value.strip()

@@ -16,7 +16,6 @@ PAN = 0.3
 
 class Camera:
     def __init__(self, jobs: Jobs, changed: Callable[[], None]) -> None:
-        self.highlight: int | None = None
         self.regions = False
         self._dataset: Dataset | None = None
         self._direction = Direction()
@@ -32,19 +31,29 @@ class Camera:
         self._plane.forget()
         self._backdrop.forget()
 
-    @property
-    def plane(self) -> Plane | None:
+    def reconcile(self) -> None:
         dataset, direction = self._dataset, self._direction
-        if dataset is None:
-            return None
-        return self._plane.get(direction, lambda: make_plane(dataset, direction))
+        if dataset is not None:
+            self._plane.request(direction, lambda: make_plane(dataset, direction))
 
-    def backdrop(self, size: tuple[int, int], marker: str, zoomed: bool = True) -> Backdrop | None:
-        """The right one or, until that is ready, the last one of this data."""
+    def frame(self, size: tuple[int, int], marker: str, zoomed: bool = True) -> None:
+        """Have a backdrop made for a pane of this size."""
         plane = self.plane
         if plane and size[0] >= SMALLEST[0] and size[1] >= SMALLEST[1]:
-            wanted = plane, (zoomed and self._box) or plane.whole, size, marker
-            self._backdrop.get(wanted, lambda: make_backdrop(*wanted))
+            box = self._box if zoomed and self._box else plane.whole
+            wanted = plane, box, size, marker
+            self._backdrop.request(wanted, lambda: make_backdrop(*wanted))
+
+    @property
+    def is_working(self) -> bool:
+        return self._plane.is_working or self._backdrop.is_working
+
+    @property
+    def plane(self) -> Plane | None:
+        return self._plane.value
+
+    def backdrop(self, size: tuple[int, int]) -> Backdrop | None:
+        """The one that was framed or, until that is ready, the last one of this data and size."""
         latest = self.last_backdrop
         return latest if latest and latest.size == size else None
 
@@ -52,19 +61,19 @@ class Camera:
     def last_backdrop(self) -> Backdrop | None:
         return self._backdrop.latest
 
-    def next_feature(self, axis: str) -> None:
-        """Put the next feature on "x" or "y". With only two, they swap."""
+    def next_feature(self, across: bool) -> None:
+        """Put the next feature across, or else upwards. With only two, they swap."""
         count, now = self._several_features(), self._direction
         if now.components:
             self._turn(replace(now, components=False))
             return
-        this, other = (now.x, now.y) if axis == "x" else (now.y, now.x)
+        this, other = (now.x, now.y) if across else (now.y, now.x)
         following = (this + 1) % count
         if count == 2:
             following, other = other, this
         elif following == other:
             following = (following + 1) % count
-        self._turn(Direction(following, other) if axis == "x" else Direction(other, following))
+        self._turn(Direction(following, other) if across else Direction(other, following))
 
     def toggle_components(self) -> None:
         self._several_features()
@@ -96,11 +105,6 @@ class Camera:
 
     def reset(self) -> None:
         self._box = None
-
-    def cycle_highlight(self, by: int, k: int) -> None:
-        """Through each cluster, and then none."""
-        following = ((k if self.highlight is None else min(self.highlight, k)) + by) % (k + 1)
-        self.highlight = None if following == k else following
 
     def _several_features(self) -> int:
         if self._dataset is None or len(self._dataset.features) < 2:

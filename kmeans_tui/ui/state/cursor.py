@@ -1,4 +1,4 @@
-"""Where the user is in a run, and whether it is playing."""
+"""Where the user is in a run, and playing it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,36 +9,60 @@ END = 1 << 60
 SPEEDS = (0.5, 1, 2, 4, 8, 15, 30)
 
 
-@dataclass
+@dataclass(eq=False)
 class Cursor:
     position: int = 0
     """It may be ahead of the steps computed so far, so that every key press counts."""
-    is_playing: bool = False
-    speed: float = 2
-    """Steps a second."""
-
-    def move(self, steps: int, runs: Sequence[Playback]) -> None:
-        self.position = min(max(0, self.position + steps), END)
-        self.settle(runs)
-
-    def tick(self, runs: Sequence[Playback]) -> None:
-        """Play one step, waiting for any that is not there yet."""
-        if self.position < _last(runs):
-            self.move(1, runs)
 
     def settle(self, runs: Sequence[Playback]) -> None:
         """Stop at the end, once it is known."""
         if self.is_at_end(runs):
             # Steps back from the end count too, if they came before it was known.
             back = END - self.position if self.position > END // 2 else 0
-            self.position, self.is_playing = max(0, _last(runs) - back), False
+            self.position = max(0, last_step(runs) - back)
 
     def is_at_end(self, runs: Sequence[Playback]) -> bool:
-        return bool(runs) and all(run.result for run in runs) and self.position >= _last(runs)
+        return bool(runs) and all(run.result for run in runs) and self.position >= last_step(runs)
+
+
+class Player:
+    """Moves one cursor at a time forward, whenever the shell's clock ticks."""
+
+    def __init__(self) -> None:
+        self.speed: float = 2
+        """Steps a second."""
+        self._cursor: Cursor | None = None
+
+    @property
+    def is_playing(self) -> bool:
+        return self._cursor is not None
+
+    def toggle(self, cursor: Cursor, runs: Sequence[Playback]) -> None:
+        if self.is_playing:
+            self.pause()
+            return
+        self._cursor = cursor
+        if cursor.is_at_end(runs):
+            cursor.position = 0
+        else:
+            self.tick(runs)
+
+    def pause(self) -> None:
+        self._cursor = None
+
+    def tick(self, runs: Sequence[Playback]) -> None:
+        """Play one step, waiting for any that is not there yet."""
+        if self._cursor and self._cursor.position < last_step(runs):
+            self._cursor.position += 1
+
+    def stop_at_end(self, runs: Sequence[Playback]) -> None:
+        if self._cursor and self._cursor.is_at_end(runs):
+            self.pause()
 
     def change_speed(self, by: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + by, 0), len(SPEEDS) - 1)]
 
 
-def _last(runs: Sequence[Playback]) -> int:
+def last_step(runs: Sequence[Playback]) -> int:
+    """Of the longest run, as far as it has been computed."""
     return max((len(run.steps) for run in runs), default=1) - 1

@@ -60,6 +60,7 @@ class Runs:
         self._kept: dict[Settings, Playback] = {}
         self._model: Playback | None = None
         """The finished run that was last in front, whose colours the next one takes."""
+        self._matched: list[Playback] = []
 
     def want(self, wanted: Sequence[Settings]) -> list[Playback]:
         """These runs, started if need be. Others that are unfinished are cancelled."""
@@ -71,20 +72,21 @@ class Runs:
         for key in keys:
             self._kept[key] = self._kept.pop(key) if key in self._kept else self._start(key)
         playbacks = [self._kept[key] for key in keys]
-        if len(playbacks) == 1 and playbacks[0].result and playbacks[0] is not self._model:
-            if self._model:
-                playbacks[0].paint_after(self._model)
-            self._model = playbacks[0]
+        if playbacks and playbacks != self._matched and all(each.result for each in playbacks):
+            self._match_colours(playbacks)
         return playbacks
 
-    def match_colours(self, neighbours: Sequence[Playback]) -> None:
+    def find(self, settings: Settings) -> Playback | None:
+        return self._kept.get(run_key(settings))
+
+    def _match_colours(self, neighbours: list[Playback]) -> None:
         """Colour finished runs outwards from the one that was last in front, so that it stays."""
         anchor = neighbours.index(self._model) if self._model in neighbours else 0
         if self._model and self._model not in neighbours:
             neighbours[0].paint_after(self._model)
         for i in (*range(anchor + 1, len(neighbours)), *range(anchor - 1, -1, -1)):
             neighbours[i].paint_after(neighbours[i - 1 if i > anchor else i + 1])
-        self._model = neighbours[anchor]
+        self._model, self._matched = neighbours[anchor], neighbours
 
     def bring_to_front(self, playback: Playback) -> None:
         """Keep this run's colours as they are."""

@@ -1,5 +1,6 @@
 """The data and the settings, and keeping the two consistent while either changes."""
 
+import asyncio
 import gc
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -22,6 +23,8 @@ from kmeans_tui.ui.state.sweep import Sweep
 
 FIRST_K = 3
 MANY_CELLS = 1_000_000
+# After this long, a change is slow enough for the user to have seen that it can be cancelled.
+SLOW_SECONDS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,15 @@ class Opened:
         return Clustering(self.data, self.reading, self.table, self.dataset, settings, result)
 
 
+@dataclass(eq=False)
+class Change:
+    """New data, or new features, on their way."""
+
+    doing: str
+    choices: Settings
+    is_slow: bool = False
+
+
 def _prepared(data: str, reading: Reading, table: Table, settings: Settings) -> Opened:
     dataset = prepare(table, settings)
     most_k = dataset.points.distinct_rows(MAX_K)
@@ -52,18 +64,18 @@ def _fingerprint(result: Result) -> bytes:
 
 
 class Session:
-    """A change takes effect whole or, with a ValueError, not at all."""
+    """A change takes effect whole or, with an InputError, not at all."""
 
     def __init__(self, settings: Settings, jobs: Jobs, changed: Callable[[], None]) -> None:
         self.jobs = jobs
         self.changed = changed
         self.settings = settings
-        self.wanted_scale = settings.scale
-        """Ahead of `settings` while the data is being rescaled."""
         self.opened: Opened | None = None
         self.runs: Runs | None = None
         self.sweep: Sweep | None = None
-        self.busy = ""
+        self.pending: Change | None = None
+        self.failed_data = ""
+        """What was last asked for, until it opens."""
         self.follows_advice = False
         """Whether K should move to the suggested one when the sweep ends."""
         self._names: dict[bytes, tuple[str, ...]] = {}
@@ -86,42 +98,43 @@ class Session:
         self._names[_fingerprint(result)] = tuple(names) if any(names) else ()
         self.changed()
 
-    async def open(
-        self, data: str, reading: Reading, under_way: Future[Table] | None = None
-    ) -> None:
+    def open(self, data: str, reading: Reading, under_way: Future[Table] | None = None) -> None:
         """The settings at launch hold for the first table. A later one starts afresh."""
-        is_first, old = self.opened is None, self.settings
-        fresh = Settings(init=old.init if isinstance(old.init, Method) else None, seed=old.seed)
-        choices = old if is_first else replace(fresh, max_iter=old.max_iter)
+        choices = old = self.settings
+        if self.opened:
+            init = old.init if isinstance(old.init, Method) else None
+            choices = Settings(init=init, seed=old.seed, max_iter=old.max_iter)
         load = under_way.result if under_way else partial(load_table, data, reading)
-        opened = await self._while_busy(
-            f"Reading {'standard input' if data == '-' else data}…",
-            lambda: _prepared(data, reading, load(), choices),
-        )
-        settings = self.settings if is_first else choices
-        follows_advice = settings.k is None and opened.table.default_k is None
-        if settings.k is None:
-            k = opened.table.default_k or min(FIRST_K, opened.most_k)
-            settings = replace(settings, k=k)
-            if k >= 10 and settings.k_range is None:
-                settings = replace(settings, k_range=range(1, k + 6))
-        self._adopt(opened, settings)
-        self._names.clear()
-        self.follows_advice = follows_advice
 
-    async def choose(self, choices: Settings) -> None:
+        def adopt(opened: Opened) -> None:
+            k = choices.k or opened.table.default_k or min(FIRST_K, opened.most_k)
+            self._adopt(opened, replace(choices, k=k))
+            self._names.clear()
+            self.failed_data = ""
+            self.follows_advice = choices.k is None and opened.table.default_k is None
+
+        self.failed_data = data
+        change = Change(f"Reading {'standard input' if data == '-' else data}…", choices)
+        self._begin(change, lambda: _prepared(data, reading, load(), choices), adopt)
+
+    def choose(self, choices: Settings) -> None:
         """Take the features, scaling and treatment of gaps from `choices`."""
         old = self.opened
         assert old
-        opened = await self._while_busy(
-            "Preparing the features…", lambda: _prepared(old.data, old.reading, old.table, choices)
-        )
-        settings = self.settings.prepared_as(choices).with_k(min(self.k, opened.most_k))
-        if opened.dataset.features != old.dataset.features and not isinstance(
-            settings.start, Method
-        ):
-            settings = replace(settings, init=Method.AUTO)
-        self._adopt(opened, settings)
+
+        def adopt(opened: Opened) -> None:
+            settings = self.settings.prepared_as(choices).with_k(min(self.k, opened.most_k))
+            has_other_features = opened.dataset.features != old.dataset.features
+            if has_other_features and not isinstance(settings.start, Method):
+                settings = replace(settings, init=Method.AUTO)
+            self._adopt(opened, settings)
+
+        change = Change("Preparing the features…", choices)
+        self._begin(change, lambda: _prepared(old.data, old.reading, old.table, choices), adopt)
+
+    def cancel_change(self) -> None:
+        self.jobs.cancel(Change)
+        self.pending = None
 
     def apply(self, settings: Settings) -> None:
         """Change anything that leaves the data as it is."""
@@ -131,41 +144,51 @@ class Session:
         self._renew_sweep()
 
     def start_sweep(self) -> None:
-        """Called once there is a picture, so that the two do not compete."""
-        if self.sweep and self.sweep.ks and not self.sweep.is_started:
+        if self.sweep and self.sweep.is_possible and not self.sweep.is_started:
             self.sweep.is_started = True
-            self.jobs.start("sweep", self.sweep.compute(self.changed))
+            self.jobs.start(Sweep, self.sweep.compute(self.changed))
 
-    async def _while_busy(self, doing: str, work: Callable[[], Opened]) -> Opened:
-        # Cancelled work leaves cycles that hold earlier data, and Python looks for them seldom.
-        if self.opened and self.opened.dataset.scaled.size > MANY_CELLS:
-            gc.collect()
-        self.busy = doing
+    def _begin(
+        self, change: Change, work: Callable[[], Opened], adopt: Callable[[Opened], None]
+    ) -> None:
+        """Make this the one pending change, in place of any other."""
+
+        def has_become_slow() -> None:
+            change.is_slow = True
+            self.changed()
+
+        async def carry_out() -> None:
+            # Cancelled work leaves cycles that hold earlier data, and Python looks for them seldom.
+            if self.opened and self.opened.dataset.scaled.size > MANY_CELLS:
+                gc.collect()
+            timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, has_become_slow)
+            try:
+                adopt(await compute(work))
+            finally:
+                timer.cancel()
+                if self.pending is change:
+                    self.pending = None
+                self.changed()
+
+        self.pending = change
+        self.jobs.start(Change, carry_out())
         self.changed()
-        try:
-            opened = await compute(work)
-        except Exception:
-            self.busy, self.wanted_scale = "", self.settings.scale
-            raise
-        self.busy = ""
-        return opened
 
     def _adopt(self, opened: Opened, settings: Settings) -> None:
         check_run(opened.dataset, settings)
         if self.runs:
             self.runs.cancel()
         self.opened, self.settings = opened, replace(settings, scale=opened.dataset.scale)
-        self.wanted_scale = self.settings.scale
         self.runs = Runs(opened.dataset, self.jobs, self.changed)
         self._renew_sweep()
 
     def _renew_sweep(self) -> None:
         if not self.opened:
             return
-        settings = self.settings
-        wanted = settings.k_range or range(1, 11)
-        ks = range(wanted.start, min(wanted.stop, self.opened.most_k + 1))
+        settings, ks = self.settings, self.settings.k_range
+        if ks is not None:
+            ks = range(ks.start, min(ks.stop, self.opened.most_k + 1))
         sweep = Sweep(self.opened.dataset, ks, settings.seed, settings.for_search().max_iter)
         if sweep != self.sweep:
-            self.jobs.cancel("sweep")
+            self.jobs.cancel(Sweep)
             self.sweep = sweep

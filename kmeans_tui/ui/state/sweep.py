@@ -11,17 +11,29 @@ from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.engine import stream
 from kmeans_tui.settings.clustering import Settings
 
+GATHER_SECONDS = 0.05
+
 
 @dataclass
 class Sweep:
     """Two are equal if they would give the same scores."""
 
     dataset: Dataset
-    ks: range
+    k_range: range | None
+    """None to go as far as the data calls for. Empty if the data has too few rows for any."""
     seed: int
     max_iter: int
     latest: choose.Sweep | None = field(default=None, compare=False)
     is_started: bool = field(default=False, compare=False)
+
+    @property
+    def is_possible(self) -> bool:
+        return self.k_range is None or len(self.k_range) > 0
+
+    @property
+    def span(self) -> range:
+        """The values of K that it covers so far."""
+        return self.latest.span if self.latest else self.k_range or range(1, 2)
 
     @property
     def scores(self) -> tuple[Score, ...]:
@@ -33,11 +45,13 @@ class Sweep:
 
     @property
     def progress(self) -> str:
-        return (self.latest or choose.Sweep(self.ks)).progress if self.ks else ""
+        if not self.is_possible:
+            return ""
+        return self.latest.progress if self.latest else f"trying K={self.span.start}…"
 
     async def compute(self, changed: Callable[[], None]) -> None:
-        settings = Settings(seed=self.seed, max_iter=self.max_iter, k_range=self.ks)
-        sweeps = stream(lambda: choose.sweeping(self.dataset, settings), 0.05)
+        settings = Settings(seed=self.seed, max_iter=self.max_iter, k_range=self.k_range)
+        sweeps = stream(lambda: choose.sweeping(self.dataset, settings), GATHER_SECONDS)
         async with aclosing(sweeps):
             async for batch in sweeps:
                 self.latest = batch[-1]

@@ -1,1 +1,1 @@
-"""One module for each view. A view draws the state; it does not hold it."""
+"""One folder for each view, with its state, commands, hints, help and styles."""

@@ -5,12 +5,62 @@ from dataclasses import dataclass
 
 from rich.segment import Segment
 from rich.text import Text
-from textual import events
 from textual.content import Content
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
+
+from kmeans_tui.ui.commands import Action
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A cell, counted from the top left inside a pane's border. It can lie beyond the pane."""
+
+    pane: "Pane"
+    column: int
+    row: int
+    button: int = 1
+    """1 is the left one, and 3 the right."""
+
+
+@dataclass(frozen=True)
+class Drag:
+    """All three spots are counted from the pane in which the button went down."""
+
+    start: Spot
+    before: Spot
+    """Where the last report left the pointer. In the first report, it is `start`."""
+    now: Spot
+    is_over: bool = False
+
+
+@dataclass(frozen=True)
+class Link:
+    """Cells of a pane that do something when they are clicked."""
+
+    row: int
+    action: Action
+    columns: range | None = None
+    """None for the whole row."""
+
+
+class LinkedLine:
+    """A line that is built piece by piece, of which some can be clicked."""
+
+    def __init__(self) -> None:
+        self.text = Text()
+        self._parts: list[tuple[range, Action]] = []
+
+    def add(self, piece: Text, action: Action | None = None) -> None:
+        start = self.text.cell_len
+        self.text.append_text(piece)
+        if action:
+            self._parts.append((range(start, self.text.cell_len), action))
+
+    def links(self, row: int = 0) -> list[Link]:
+        return [Link(row, action, columns) for columns, action in self._parts]
 
 
 class Pane(Widget):
@@ -20,30 +70,20 @@ class Pane(Widget):
         def can_replace(self, message: Message) -> bool:
             return isinstance(message, Pane.Resized)
 
-    @dataclass
-    class Clicked(Message):
-        pane: "Pane"
-        column: int
-        row: int
-
-    @dataclass
-    class Scrolled(Message):
-        pane: "Pane"
-        column: int
-        row: int
-        is_up: bool
-
     def __init__(self, id: str | None = None, classes: str = "boxed") -> None:
         super().__init__(id=id, classes=classes)
         self.lines: Sequence[Text] = ()
         self.titles = "", ""
+        self._links: Sequence[Link] = ()
 
     @property
     def room(self) -> tuple[int, int]:
         return self.size.width, self.size.height
 
-    def show(self, lines: Sequence[Text], title: str = "", subtitle: str = "") -> None:
-        before, self.lines = self.lines, lines
+    def show(
+        self, lines: Sequence[Text], title: str = "", subtitle: str = "", links: Sequence[Link] = ()
+    ) -> None:
+        before, self.lines, self._links = self.lines, lines, links
         if (title, subtitle) != self.titles:
             self.titles = title, subtitle
             self.border_title, self.border_subtitle = Content(title), Content(subtitle)
@@ -75,16 +115,13 @@ class Pane(Widget):
     def on_resize(self) -> None:
         self.post_message(self.Resized())
 
-    def on_click(self, event: events.Click) -> None:
-        if (at := event.get_content_offset(self)) is not None:
-            self.post_message(self.Clicked(self, at.x, at.y))
+    def spot_at(self, x: int, y: int, button: int = 1) -> Spot:
+        """From a cell of the screen."""
+        corner = self.content_region.offset
+        return Spot(self, x - corner.x, y - corner.y, button)
 
-    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
-        self._scrolled(event, is_up=True)
-
-    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
-        self._scrolled(event, is_up=False)
-
-    def _scrolled(self, event: events.MouseEvent, is_up: bool) -> None:
-        at = event.get_content_offset_capture(self)
-        self.post_message(self.Scrolled(self, at.x, at.y, is_up))
+    def link_at(self, spot: Spot) -> Action | None:
+        for link in self._links:
+            if link.row == spot.row and (link.columns is None or spot.column in link.columns):
+                return link.action
+        return None

@@ -55,6 +55,9 @@ class SetupBar(Container):
             if values[name] != before.get(name):
                 self._restore(name)
 
+    def focus_first(self) -> None:
+        self.screen.set_focus(self.query_one("#k"))
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A list that drops down, or is about to, keeps Enter and Escape for itself."""
         if action == "submit":

@@ -35,11 +35,11 @@ def _findings(dataset: Dataset, results: Sequence[Result], seed: int) -> Finding
 
 
 class Comparison:
-    def __init__(self, ks: Sequence[int], jobs: Jobs, changed: Callable[[], None]) -> None:
-        self.ks = list(ks)
+    def __init__(self, jobs: Jobs, changed: Callable[[], None]) -> None:
+        self.ks: list[int] = []
         """Rising. Empty until the view is first shown."""
         self.selected = 0
-        self.is_chosen = bool(ks)
+        self.is_chosen = False
         """By the user, rather than put around the current K."""
         self._findings: Derived[Findings] = Derived(jobs, changed)
 
@@ -77,12 +77,17 @@ class Comparison:
         del self.ks[self.selected]
         self.selected, self.is_chosen = min(self.selected, len(self.ks) - 1), True
 
-    def findings(self, dataset: Dataset, runs: Sequence[Playback]) -> Findings | None:
+    @property
+    def findings(self) -> Findings | None:
+        return self._findings.value
+
+    def request_findings(self, dataset: Dataset, runs: Sequence[Playback]) -> None:
         results = tuple(run.result for run in runs if run.result)
         if len(results) < len(runs):
-            return None
+            self.forget()
+            return
         seed = runs[0].settings.seed
-        return self._findings.get(results, lambda: _findings(dataset, results, seed))
+        self._findings.request(results, lambda: _findings(dataset, results, seed))
 
     def forget(self) -> None:
         self._findings.forget()

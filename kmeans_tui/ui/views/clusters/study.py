@@ -8,6 +8,7 @@ from kmeans_tui.analysis.profile import Profile, profile
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.core.assess.stability import stability
 from kmeans_tui.engine import Derived, Jobs
+from kmeans_tui.errors import InputError
 
 if TYPE_CHECKING:
     from kmeans_tui.analysis.categories import CrossTab
@@ -19,50 +20,64 @@ class Study:
         self.feature = 0
         self.category: int | None = None
         """Which of the category columns the user has asked to see."""
-        self.is_cross_shown = False
-        """A wide screen shows the first of them unasked."""
         self._profile: Derived[Profile] = Derived(jobs, changed)
         self._stability: Derived[Floats] = Derived(jobs, changed)
         self._columns: Derived[list[str]] = Derived(jobs, changed)
         self._cross_tab: Derived[CrossTab | str] = Derived(jobs, changed)
 
-    def profile(self, of: Clustering) -> Profile | None:
-        return self._profile.get(
-            of.result, lambda: profile(of.dataset, of.result, of.settings.seed)
-        )
+    @property
+    def profile(self) -> Profile | None:
+        return self._profile.value
 
-    def stability(self, of: Clustering) -> Floats | None:
-        points = of.dataset.points
-        return self._stability.get(
-            of.result, lambda: stability(points, of.result, of.settings.seed)
-        )
+    @property
+    def stability(self) -> Floats | None:
+        return self._stability.value
 
-    def category_columns(self, of: Clustering) -> list[str] | None:
-        def find() -> list[str]:
+    @property
+    def category_columns(self) -> list[str] | None:
+        return self._columns.value
+
+    @property
+    def category_column(self) -> str | None:
+        columns = self.category_columns
+        return columns[(self.category or 0) % len(columns)] if columns else None
+
+    @property
+    def cross_tab(self) -> "CrossTab | str | None":
+        """The table, or why there is none."""
+        return self._cross_tab.value
+
+    def request(self, of: Clustering) -> None:
+        """The profile first, and then what adds to it."""
+        seed = of.settings.seed
+        self._profile.request(of.result, lambda: profile(of.dataset, of.result, seed))
+        if self.profile is None:
+            return
+
+        def find_columns() -> list[str]:
             # Imported off the event loop, since it may be the first use of Polars.
             from kmeans_tui.analysis.categories import category_columns
 
             return category_columns(of.table)
 
-        return self._columns.get(of.table, find)
+        self._columns.request(of.table, find_columns)
+        self._stability.request(of.result, lambda: stability(of.dataset.points, of.result, seed))
 
-    def cross_tab(self, of: Clustering, column: str) -> "CrossTab | str | None":
-        """The table, or why there is none."""
-
+    def request_cross_tab(self, of: Clustering, column: str) -> None:
         def tabulate() -> "CrossTab | str":
             from kmeans_tui.analysis.categories import cross_tabulate
 
             try:
                 return cross_tabulate(of.table, of.dataset, of.result, column)
-            except ValueError as error:
+            except InputError as error:
                 return str(error)
 
-        return self._cross_tab.get((of.result, column), tabulate)
+        self._cross_tab.request((of.result, column), tabulate)
 
-    def next_category(self) -> None:
+    def next_category(self, is_one_shown: bool) -> None:
         """Through each category column, and then none."""
-        following = (self.category or 0) + self.is_cross_shown
-        self.category = following if following < max(1, len(self._columns.latest or ())) else None
+        following = (self.category or 0) + 1 if is_one_shown else 0
+        self.category = following if following < max(1, len(self.category_columns or ())) else None
 
     def forget(self) -> None:
         self.cluster = 0

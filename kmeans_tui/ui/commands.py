@@ -1,0 +1,50 @@
+"""What a key does. The keyboard, the palette, the footer and the help all follow these."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+Action: TypeAlias = Callable[[], Awaitable[object] | None]
+"""An InputError from one is shown to the user, so raise it before changing anything."""
+
+_SYMBOLS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "esc"}
+
+
+def symbol(key: str) -> str:
+    """A key as it is shown."""
+    return _SYMBOLS.get(key, key)
+
+
+def always() -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Command:
+    keys: str
+    """Parted by spaces. Each is a character, or Textual's name for a key such as `enter`."""
+    title: str
+    run: Action
+    is_ready: Callable[[], bool] = always
+    """False while background work that it depends on is under way. It then waits, and so do the
+    keys after it, which is why a burst of keys does what the same keys do when typed slowly."""
+    takes_text: bool = False
+    """Whether the keys that follow it may be text, as when it opens a dialog."""
+    is_urgent: bool = False
+    """Whether it works while the data is slow to load. Any other command waits for the data."""
+
+    @property
+    def shown(self) -> str:
+        return " ".join(symbol(key) for key in self.keys.split() if not key.startswith("shift+"))
+
+
+Groups: TypeAlias = dict[str, list[Command]]
+"""Commands under the headings that the help gives them."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    """An entry of the footer. A click on a key presses it, and one on the label the last key."""
+
+    keys: str
+    label: str

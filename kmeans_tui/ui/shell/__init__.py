@@ -1,0 +1,1 @@
+"""The frame around the views: it takes input, keeps the state consistent, and draws."""

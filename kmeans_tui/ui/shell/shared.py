@@ -1,0 +1,125 @@
+"""The commands that every view has. Dialogs are imported on use, to keep the launch short."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kmeans_tui.core.start import Method
+from kmeans_tui.settings.clustering import SCALES, parse
+from kmeans_tui.ui.commands import Command, Groups
+from kmeans_tui.ui.state.cursor import END
+from kmeans_tui.ui.views.place.view import PlaceView
+from kmeans_tui.ui.widgets.setup import BY_HAND
+
+if TYPE_CHECKING:
+    from kmeans_tui.ui.shell.workspace import Workspace
+
+
+class Shared:
+    def __init__(self, shell: "Workspace") -> None:
+        self._shell = shell
+        self._state = state = shell.state
+        self.back = Command("escape", "Back out, dismiss or cancel", self._back, is_urgent=True)
+        # Quitting waits for an export, which would otherwise be lost.
+        self.quit = Command(
+            "q", "Quit", shell.app.exit, lambda: not state.is_exporting, is_urgent=True
+        )
+        self._help_command = Command("? f1", "Help", self._help, takes_text=True, is_urgent=True)
+
+    def always(self) -> Groups:
+        return {"Anywhere": [self._help_command, self.back, self.quit]}
+
+    def with_tabs(self) -> Groups:
+        shell = self._shell
+        tabs = [
+            Command(str(number), f"{view.TITLE} view", partial(shell.show, view))
+            for number, view in enumerate(shell.tabs, 1)
+        ]
+        return {
+            "Settings": [
+                Command("up +", "K up", lambda: shell.front.change_k(1)),
+                Command("down -", "K down", lambda: shell.front.change_k(-1)),
+                Command("r", "Another random start", self._next_seed),
+                Command("s", "Switch scaling", self._next_scale),
+                Command("tab", "Edit the settings", shell.edit_settings, takes_text=True),
+            ],
+            "Views and data": [
+                *tabs,
+                Command("z", "Main pane on the whole screen", self._maximize),
+                Command("o", "Open data", self._open, takes_text=True, is_urgent=True),
+                Command("f", "Choose features", self._features, takes_text=True),
+                Command("e", "Export", self._export, self._are_names_known, takes_text=True),
+            ],
+        }
+
+    def set(self, name: str, text: str) -> None:
+        """A setting that was typed or picked."""
+        state = self._state
+        if name == "k":
+            self._shell.front.set_k(parse("k", text))
+        elif name == "scale":
+            state.need_data()
+            state.session.choose(state.session.settings.changed({name: text}))
+        elif (name, text) == ("init", BY_HAND):
+            self._shell.view(PlaceView).begin()
+        else:
+            state.apply(state.session.settings.changed({name: text}))
+
+    def _next_seed(self) -> None:
+        settings = self._state.session.settings
+        init = settings.init if isinstance(settings.start, Method) else Method.RANDOM
+        self._state.apply(replace(settings, seed=settings.seed + 1, init=init))
+
+    def _next_scale(self) -> None:
+        scales = list(SCALES)
+        current = self._state.session.settings.scale or scales[0]
+        self.set("scale", scales[(scales.index(current) + 1) % len(scales)])
+
+    def _maximize(self) -> None:
+        self._state.is_maximized = not self._state.is_maximized
+
+    def _back(self) -> None:
+        state, view = self._state, self._shell.front
+        if state.session.pending:
+            state.session.cancel_change()
+            state.tell("Cancelled.")
+        elif not view.back():
+            state.is_maximized = False
+            if not view.HAS_TAB:
+                self._shell.go_back()
+
+    async def _help(self) -> None:
+        from kmeans_tui.ui.dialogs.help import HelpDialog
+
+        shell = self._shell
+        await shell.app.push_screen(HelpDialog(shell.front, shell.groups, shell.look()))
+
+    async def _open(self) -> None:
+        from kmeans_tui.ui.dialogs.open import OpenDialog
+
+        await self._shell.app.push_screen(OpenDialog(self._state, self._shell))
+
+    async def _features(self) -> None:
+        from kmeans_tui.ui.dialogs.features import FeaturesDialog
+
+        opened, session = self._state.need_data(), self._state.session
+        await self._shell.app.push_screen(FeaturesDialog(opened, session.settings, session.choose))
+
+    def _are_names_known(self) -> bool:
+        """Names belong to a result, so the command that is shown has to wait for it."""
+        return not self._state.session.has_names or all(run.result for run in self._state.playbacks)
+
+    async def _export(self) -> None:
+        from kmeans_tui.ui.dialogs.export import ExportDialog
+
+        state = self._state
+        opened = state.need_data()
+        self._shell.front.take_selected()
+        self._shell.reconcile()
+        state.player.pause()
+        state.cursor.position = END
+        found = state.clustering()
+        dialog = ExportDialog(
+            opened, state.session.settings, found.names if found else (), state.export
+        )
+        await self._shell.app.push_screen(dialog)

@@ -1,0 +1,128 @@
+"""Keys and mouse reports, delivered in order and only when the app is ready for each.
+
+On a slow link, keys come in bursts. Holding them here is what makes a burst do just what the same
+keys do when they are typed slowly.
+"""
+
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+from textual import events
+
+from kmeans_tui.ui.commands import Command
+from kmeans_tui.ui.shell.mouse import Mouse
+from kmeans_tui.ui.shell.workspace import Workspace
+
+Input = events.Key | events.MouseEvent | events.Paste
+# Two characters share a key with the one that is documented.
+_SAME_KEY = {"=": "+"}
+
+
+class TypeAhead:
+    def __init__(self, shell: Workspace, to_textual: Callable[[Input], Awaitable[None]]) -> None:
+        """`to_textual` takes what is meant for a dialog or an input."""
+        self._shell = shell
+        self._to_textual = to_textual
+        self._mouse = Mouse(shell)
+        self._held: deque[Input] = deque()
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    async def receive(self, event: Input) -> None:
+        if _is_hovering(event):
+            await self._hover(event)
+            return
+        if self._overtakes(event):
+            self._held.clear()
+        self._held.append(event)
+        await self.release()
+
+    async def release(self, is_laid_out: bool = False) -> None:
+        """Deliver all that can be. Call it again whenever the state has changed."""
+        shell = self._shell
+        while self._held:
+            shell.catch_up()
+            if not self._is_ready_for(self._held[0]):
+                if len(shell.state.jobs):
+                    return
+                if not is_laid_out:
+                    # With no work under way, all that it can be waiting for is the panes' sizes.
+                    shell.call_after_refresh(shell.app.call_later, self._release_after_layout)
+                    return
+            is_laid_out = False
+            await self._deliver(self._held.popleft())
+
+    async def _release_after_layout(self) -> None:
+        self._shell.changed()
+        await self.release(is_laid_out=self._shell.front.size.area > 0 or self._shell.is_too_small)
+
+    def _command_for(self, event: Input) -> Command | None:
+        shell = self._shell
+        if not (isinstance(event, events.Key) and shell.is_active):
+            return None
+        key = _key_of(event)
+        # While a setting is being edited, keys belong to it.
+        return shell.command_for(key) if shell.focused is None or key == "f1" else None
+
+    def _is_ready_for(self, event: Input) -> bool:
+        if not self._shell.is_active:
+            return True
+        command, pending = self._command_for(event), self._shell.state.session.pending
+        if command is self._shell.shared.quit:
+            return command.is_ready()
+        if pending and not (command and command.is_urgent and pending.is_slow):
+            return False
+        return command is None or command.is_ready()
+
+    def _overtakes(self, event: Input) -> bool:
+        """Whether it drops the input that is waiting, as cancelling and quitting do."""
+        shell, command = self._shell, self._command_for(event)
+        if command is shell.shared.back:
+            pending = shell.state.session.pending
+            return bool(pending and pending.is_slow)
+        if command is not shell.shared.quit:
+            return False
+        # After a key that opens a dialog, the same key may be a letter of a name.
+        before_text = {
+            key
+            for view in shell.views
+            for group in shell.groups_of(view).values()
+            for each in group
+            if each.takes_text
+            for key in each.keys.split()
+        }
+        held = {_key_of(each) for each in self._held if isinstance(each, events.Key)}
+        return held.isdisjoint({*before_text, "ctrl+p"})
+
+    async def _deliver(self, event: Input) -> None:
+        shell = self._shell
+        if command := self._command_for(event):
+            await shell.perform(command.run)
+            return
+        if isinstance(event, events.MouseEvent) and shell.is_active:
+            if action := self._mouse.action_for(event, shell.front):
+                await shell.perform(action)
+            if self._mouse.spot_at(event):
+                if isinstance(event, events.MouseDown):
+                    shell.leave_settings()
+                return
+        await self._to_textual(event)
+
+    async def _hover(self, event: Input) -> None:
+        shell = self._shell
+        assert isinstance(event, events.MouseMove)
+        if not shell.is_active:
+            await self._to_textual(event)
+        elif shell.front.hovered(self._mouse.spot_at(event)):
+            shell.request_drawing()
+
+
+def _is_hovering(event: Input) -> bool:
+    return isinstance(event, events.MouseMove) and not event.button
+
+
+def _key_of(event: events.Key) -> str:
+    if event.is_printable and event.character and event.character != " ":
+        return _SAME_KEY.get(event.character, event.character)
+    return event.key

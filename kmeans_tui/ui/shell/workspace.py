@@ -1,0 +1,264 @@
+"""The main screen. After each command or finished job it reconciles the state, and then draws."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.screen import Screen
+from textual.timer import Timer
+
+from kmeans_tui.errors import EXPECTED_ERRORS
+from kmeans_tui.plot.look import Look
+from kmeans_tui.ui.commands import Action, Command, Groups
+from kmeans_tui.ui.shell.bars import Footer, Header, Notice, Status
+from kmeans_tui.ui.shell.shared import Shared
+from kmeans_tui.ui.state.runs import run_key
+from kmeans_tui.ui.state.session import Opened
+from kmeans_tui.ui.state.state import State
+from kmeans_tui.ui.views.registry import VIEWS
+from kmeans_tui.ui.views.view import AnyView, View
+from kmeans_tui.ui.widgets.pane import Pane
+from kmeans_tui.ui.widgets.setup import SetupBar
+
+SMALLEST = 56, 16
+TALL = 34
+
+
+class Workspace(Screen[None]):
+    AUTO_FOCUS = ""
+
+    def __init__(self, state: State, look: Callable[[], Look], drawn: Callable[[], None]) -> None:
+        super().__init__()
+        self.state = state
+        self.look = look
+        self._drawn = drawn
+        self.views = [kind(state, self) for kind in VIEWS]
+        self.tabs = [view for view in self.views if view.HAS_TAB]
+        self._front = self._last_tab = self.tabs[0]
+        self.shared = Shared(self)
+        self._header, self._setup = Header(), SetupBar(self._change_setting)
+        self._status, self._footer = Status(), Footer()
+        self._notice, self._too_small = Notice(), Pane("too-small", "")
+        self._stage = Container(self._notice, id="views")
+        self.is_drawing_due = False
+        self._is_stale = True
+        self._seen_data: Opened | None = None
+        self._seen_run: object = None
+        self._clock: Timer | None = None
+        self._clock_speed = 0.0
+
+    def compose(self) -> ComposeResult:
+        # Done later, this would style and paint the whole screen a second time.
+        self._arrange(*self.app.size)
+        self._notice.display = False
+        yield from (self._header, self._setup)
+        with self._stage:
+            yield self._front
+        yield from (self._status, self._footer, self._too_small)
+
+    # Views
+
+    @property
+    def front(self) -> View:
+        return self._front
+
+    def view(self, kind: type[AnyView]) -> AnyView:
+        return next(view for view in self.views if isinstance(view, kind))
+
+    def show(self, view: View) -> None:
+        if view is not self._front:
+            self.state.player.pause()
+            self._front = view
+            if view.HAS_TAB:
+                self._last_tab = view
+            view.entered()
+            self.state.changed()
+
+    def go_home(self) -> None:
+        self.show(self.tabs[0])
+
+    def go_back(self) -> None:
+        self.show(self._last_tab)
+
+    # Commands
+
+    def groups_of(self, view: View) -> Groups:
+        """Every command that works in a view. A key belongs to the first command that has it."""
+        parts = [view.commands()]
+        if view.HAS_TAB:
+            parts += [self.shared.with_tabs(), *(each.commands_everywhere() for each in self.views)]
+        groups: Groups = {}
+        taken: set[str] = set()
+        for part in (*parts, self.shared.always()):
+            for title, commands in part.items():
+                for command in commands:
+                    keys = command.keys.split()
+                    free = [key for key in keys if key not in taken]
+                    taken.update(keys)
+                    if free == keys:
+                        groups.setdefault(title, []).append(command)
+                    elif free:
+                        groups.setdefault(title, []).append(replace(command, keys=" ".join(free)))
+        return groups
+
+    @property
+    def groups(self) -> Groups:
+        return self.groups_of(self._front)
+
+    @property
+    def commands(self) -> list[Command]:
+        return [command for group in self.groups.values() for command in group]
+
+    def command_for(self, key: str) -> Command | None:
+        return next((command for command in self.commands if key in command.keys.split()), None)
+
+    async def perform(self, action: Action) -> None:
+        self._attend()
+        try:
+            outcome = action()
+            if inspect.isawaitable(outcome):
+                await outcome
+        except EXPECTED_ERRORS as error:
+            self.state.fail(error)
+        self.reconcile()
+
+    def edit_settings(self) -> None:
+        self.state.is_maximized = False
+        self._setup.focus_first()
+
+    def leave_settings(self) -> None:
+        self.set_focus(None)
+
+    def _change_setting(self, name: str, text: str) -> bool:
+        """Returns whether it was accepted."""
+        self._attend()
+        try:
+            self.shared.set(name, text)
+        except EXPECTED_ERRORS as error:
+            self.state.fail(error)
+            return False
+        self.reconcile()
+        self._show_settings()
+        return True
+
+    def _attend(self) -> None:
+        """The user has done something, so they have seen the notice, and K is theirs to set."""
+        self.state.session.follows_advice, self.state.notice = False, ""
+
+    def press(self, key: str) -> None:
+        """As if it had been typed, so that its command waits for whatever it needs."""
+        self.leave_settings()
+        self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+    # Reconciling
+
+    def changed(self) -> None:
+        """However many changes come first, they are reconciled and drawn once."""
+        self._is_stale = True
+        self.request_drawing()
+
+    def catch_up(self) -> None:
+        if self._is_stale:
+            self.reconcile()
+
+    def reconcile(self) -> None:
+        """The one place where runs and other background work are started and cancelled."""
+        state, view = self.state, self._front
+        state.follow_advice()
+        self._tell_views_what_changed()
+        state.reconcile(view.wanted_runs())
+        view.reconcile(self.look())
+        # The sweep waits for the picture, so that the two do not compete.
+        if view.size.area and not state.camera.is_working:
+            state.session.start_sweep()
+        self._keep_time()
+        self._is_stale = False
+        self.request_drawing()
+
+    def _tell_views_what_changed(self) -> None:
+        state, opened, before = self.state, self.state.opened, self._seen_data
+        if opened is None:
+            return
+        if opened is not before:
+            self._seen_data = opened
+            state.camera.aim_at(opened.dataset, opened.direction)
+            for view in self.views:
+                view.data_changed(is_new_table=before is None or before.table is not opened.table)
+        run = opened, run_key(state.session.settings)
+        if run != self._seen_run:
+            self._seen_run = run
+            for view in self.views:
+                view.run_changed()
+
+    def _keep_time(self) -> None:
+        player = self.state.player
+        speed = player.speed if player.is_playing else 0
+        if speed != self._clock_speed:
+            if self._clock:
+                self._clock.stop()
+            self._clock_speed = speed
+            self._clock = self.set_interval(1 / speed, self._tick) if speed else None
+
+    def _tick(self) -> None:
+        self.state.player.tick(self.state.playbacks)
+        self.changed()
+
+    def on_pane_resized(self) -> None:
+        self.changed()
+
+    def on_resize(self) -> None:
+        self.changed()
+
+    # Drawing
+
+    def request_drawing(self) -> None:
+        if not self.is_drawing_due:
+            self.is_drawing_due = True
+            self.app.call_later(self._catch_up_and_draw)
+
+    def _catch_up_and_draw(self) -> None:
+        is_up = self.is_mounted and self.app.is_running and self._status.is_attached
+        if is_up:
+            self.catch_up()
+        self.is_drawing_due = False
+        if is_up:
+            self.draw()
+            self._drawn()
+
+    def draw(self) -> None:
+        state, view, look = self.state, self._front, self.look()
+        self._show_settings()
+        self._arrange(*self.size)
+        if view.parent is None:
+            self._stage.mount(view, before=self._notice)
+        tabs = {tab.TITLE: partial(self.show, tab) for tab in self.tabs}
+        self._header.draw(state, tabs, self._last_tab.TITLE, partial(self.press, "o"), look)
+        if view.size.area:
+            view.draw(look)
+        width = max(self.size.width - 1, 20)
+        self._status.draw(state, view.status(width, look), look)
+        self._footer.draw(view.HINTS, self.press, width, look)
+        self._notice.draw(state, self.size.width)
+
+    def _show_settings(self) -> None:
+        session = self.state.session
+        scale = session.pending.choices.scale if session.pending else session.settings.scale
+        self._setup.show(replace(session.settings, k=self._front.selected_k, scale=scale))
+
+    @property
+    def is_too_small(self) -> bool:
+        return self._too_small.display
+
+    def _arrange(self, width: int, height: int) -> None:
+        self.set_class(self.state.is_maximized, "maximized")
+        self.set_class(width < self._setup.width_needed, "narrow")
+        self.set_class(height >= TALL, "tall")
+        for view in self.views:
+            view.display = view is self._front
+        self._too_small.display = width < SMALLEST[0] or height < SMALLEST[1]
+        if self._too_small.display and self.is_mounted:
+            self._too_small.say(f"The terminal is too small. It needs {SMALLEST[0]}×{SMALLEST[1]}.")

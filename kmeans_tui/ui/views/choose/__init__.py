@@ -1,0 +1,1 @@
+"""The Choose K view: which K, and how sure?"""

@@ -1,0 +1,1 @@
+"""The Clusters view: what sets each cluster apart?"""

@@ -1,0 +1,1 @@
+"""The Compare view: what changes from one K to the next?"""

@@ -1,0 +1,1 @@
+"""Placing the starting centers by hand."""

@@ -1,0 +1,16 @@
+"""Every view. Those with a tab get the keys 1, 2, 3 and so on, in this order."""
+
+from kmeans_tui.ui.views.choose.view import ChooseView
+from kmeans_tui.ui.views.clusters.view import ClustersView
+from kmeans_tui.ui.views.compare.view import CompareView
+from kmeans_tui.ui.views.place.view import PlaceView
+from kmeans_tui.ui.views.run.view import RunView
+from kmeans_tui.ui.views.view import View
+
+VIEWS: tuple[type[View], ...] = (
+    RunView,
+    CompareView,
+    ChooseView,
+    ClustersView,
+    PlaceView,
+)
