@@ -1,5 +1,6 @@
 """The app under Textual's pilot, with a way to wait until it has nothing left to do."""
 
+import time
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, suppress
 
@@ -12,6 +13,8 @@ from kmeans_tui.settings.reading import Reading
 from kmeans_tui.ui.app import KMeansApp
 from tests.support import settings_of
 
+PATIENCE = 90
+
 
 class Driver:
     def __init__(self, app, pilot):
@@ -19,15 +22,24 @@ class Driver:
 
     async def settle(self):
         """Drawing starts work and work asks for drawing, so this goes round until both stop."""
-        quiet = 0
-        while quiet < 3:
-            await self.state.jobs.wait()
+        quiet, deadline = 0, time.monotonic() + PATIENCE
+        while quiet < 4:
+            assert time.monotonic() < deadline, f"the app never came to rest:\n{self.text}"
+            await self.state.jobs.wait(timeout=PATIENCE)
             with suppress(WorkerCancelled):
                 await self.app.workers.wait_for_complete()
             await self.pilot.pause(0)
-            is_due = self.app.workspace.is_drawing_due
-            is_busy = len(self.state.jobs) or is_due or len(self.app.type_ahead)
-            quiet = 0 if is_busy else quiet + 1
+            quiet = 0 if self.is_busy else quiet + 1
+
+    @property
+    def is_busy(self):
+        app = self.app
+        if len(self.state.jobs) or len(app.type_ahead) or app.workspace.is_drawing_due:
+            return True
+        if not app.workspace.front.size.area and not app.workspace.is_too_small:
+            return True
+        widgets = app.screen.walk_children(with_self=True)
+        return any(each.message_queue_size or each._layout_required for each in widgets)
 
     def send(self, *keys):
         """All at once, as a fast typist on a slow link would."""

@@ -80,7 +80,7 @@ def test_resizing_down_and_back_keeps_the_state():
 def test_a_terminal_without_utf8_gets_ascii():
     with Terminal("penguins", LANG="C") as terminal:
         terminal.expect("step 0")
-        for key, sign in ("G", "converged"), ("4", "typical"), ("?", "Stepping"):
+        for key, sign in ("G", "converged"), ("4", "typical"), ("?", "Help: Clusters"):
             terminal.send(key)
             terminal.expect(sign)
         assert terminal.output.isascii() and b"??" not in terminal.output

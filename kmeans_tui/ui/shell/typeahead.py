@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 
 from textual import events
+from textual.keys import key_to_character
 
 from kmeans_tui.ui.commands import Command
 from kmeans_tui.ui.shell.mouse import Mouse
@@ -123,6 +124,8 @@ def _is_hovering(event: Input) -> bool:
 
 
 def _key_of(event: events.Key) -> str:
-    if event.is_printable and event.character and event.character != " ":
-        return _SAME_KEY.get(event.character, event.character)
+    """Its character if it has one that can be seen, or else its name."""
+    character = event.character or key_to_character(event.key)
+    if character and character.isprintable() and character != " ":
+        return _SAME_KEY.get(character, character)
     return event.key
