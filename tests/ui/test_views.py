@@ -69,7 +69,7 @@ async def test_names_given_at_another_k_are_said_to_be_kept():
         await app.press("4")
         await app.press("n", *"small", "enter")
         assert "small:" in app.text and "names are kept" not in app.text
-        await app.press("plus")
+        await app.press("+")
         assert "names are kept" in app.text
 
 

@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 
 from textual import events
-from textual.keys import key_to_character
 
 from kmeans_tui.ui.commands import Command
 from kmeans_tui.ui.shell.mouse import Mouse
@@ -125,7 +124,7 @@ def _is_hovering(event: Input) -> bool:
 
 def _key_of(event: events.Key) -> str:
     """Its character if it has one that can be seen, or else its name."""
-    character = event.character or key_to_character(event.key)
+    character = event.character
     if character and character.isprintable() and character != " ":
         return _SAME_KEY.get(character, character)
     return event.key
