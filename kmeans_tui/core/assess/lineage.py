@@ -1,13 +1,13 @@
 """How one clustering turns into another: who goes where, and which cluster is which."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
 from kmeans_tui.core.arrays import Ints, spaced_sample
 from kmeans_tui.core.assess.scores import best_overlaps, cross_table
-from kmeans_tui.core.results import Result
+from kmeans_tui.core.results import Result, Step
 
 # A change counts as a clean split if this share of the rows fits that story.
 CLEAN = 0.85
@@ -70,6 +70,44 @@ def inherit_colours(before: Result, colours: Ints, after: Result) -> Ints:
     unused = np.setdiff1d(np.arange(after.k), inherited)
     inherited[inherited < 0] = unused[: np.count_nonzero(inherited < 0)]
     return inherited
+
+
+@dataclass(frozen=True, eq=False)
+class _Renumbered(Step):
+    """Labels are found as the run found them and then renamed, so that ties fall as they did."""
+
+    _final_numbers: Ints = field(kw_only=True, repr=False)
+
+    @property
+    def labels(self) -> Ints | None:
+        labels = super().labels
+        return None if labels is None else self._final_numbers[labels]
+
+    def labels_of(self, rows: Ints) -> Ints | None:
+        labels = super().labels_of(rows)
+        return None if labels is None else self._final_numbers[labels]
+
+
+def in_final_numbers(steps: Sequence[Step]) -> list[Step]:
+    """A finished run's steps, with each cluster under the number that it has in the last one."""
+    final_of_founder = steps[-1].lineage.argsort()
+    return [_renumbered(step, final_of_founder[step.lineage]) for step in steps]
+
+
+def _renumbered(step: Step, final_numbers: Ints) -> Step:
+    order, unchanged = final_numbers.argsort(), np.arange(len(final_numbers))
+    if np.array_equal(order, unchanged):
+        return replace(step, lineage=unchanged)
+    reordered = replace(
+        step,
+        centers=step.centers[order],
+        sizes=None if step.sizes is None else step.sizes[order],
+        shares=None if step.shares is None else step.shares[order],
+        lineage=unchanged,
+        moved=tuple(sorted(final_numbers[list(step.moved)].tolist())),
+    )
+    parts = {each.name: getattr(reordered, each.name) for each in fields(Step)}
+    return _Renumbered(**parts, _final_numbers=final_numbers)
 
 
 def flow_order(results: Sequence[Result]) -> Ints:
