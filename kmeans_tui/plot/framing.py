@@ -3,7 +3,8 @@
 import math
 from dataclasses import replace
 
-from kmeans_tui.plot.plane import PADDING, Axis, Box, Plane
+from kmeans_tui.plot.axis import Axis
+from kmeans_tui.plot.plane import PADDING, Box, Plane
 from kmeans_tui.plot.scales import Ruler, Scale
 
 # A cell's width over its height.

@@ -47,12 +47,12 @@ class Category(Transform):
         return replace(self, spread=math.sqrt(max(variance, 2 * LEAST_FLAG_VARIANCE)))
 
     def forward(self, values: Floats) -> Floats:
-        marks = np.equal(values, np.arange(self.width)) / self.spread
-        scaled: Floats = np.where(np.isnan(values), np.nan, marks)
+        marks = np.where(np.isnan(values), np.nan, values == np.arange(self.width))
+        scaled: Floats = marks / self.spread
         return scaled
 
     def backward(self, scaled: Floats) -> Floats:
-        return scaled.argmax(axis=1)[:, None].astype(float)
+        return np.asarray(scaled.argmax(axis=1)[:, None], float)
 
     def strangers(self, values: Floats) -> Bools:
         return np.asarray(values[:, 0] == STRANGER)
