@@ -10,9 +10,9 @@ from kmeans_tui.core.assess.scores import adjusted_rand_index, cross_table
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.features.dataset import Dataset
+from kmeans_tui.data.flat import flat
 from kmeans_tui.data.read.spelling import are_missing
 from kmeans_tui.data.table import Table
-from kmeans_tui.data.write.labelled import flat
 from kmeans_tui.errors import InputError
 
 MOST_CATEGORIES = 200

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import resource
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +16,8 @@ MEMORY_PER_CELL = 24
 ALWAYS_FITS = 32 << 20
 LEAST_ADDRESS_SPACE = 800_000_000
 M_ARENA_MAX = -8
+CONTROL_GROUPS = Path("/sys/fs/cgroup")
+OWN_CONTROL_GROUPS = Path("/proc/self/cgroup")
 
 
 def fit_under_address_limit() -> None:
@@ -48,10 +51,32 @@ def available_memory() -> int:
         cap, _ = resource.getrlimit(limit)
         if cap != resource.RLIM_INFINITY:
             room.append(cap - taken)
-    for group in "memory.max", "memory/memory.limit_in_bytes":
-        with suppress(OSError, ValueError):
-            room.append(int(Path("/sys/fs/cgroup", group).read_text()) - used.rss)
+    room += [limit - used.rss for limit in _control_group_limits()]
     return max(0, int(min(room)))
+
+
+def _control_group_limits() -> list[int]:
+    """A container limits the root group; systemd and Slurm limit our own group or a parent."""
+    limits, own = [], {"": "/", "memory": "/"}
+    with suppress(OSError):
+        for line in OWN_CONTROL_GROUPS.read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            own |= dict.fromkeys(controllers.split(","), group)
+    # Version 2 has one tree, and version 1 a tree for each controller.
+    for tree, name in ("", "memory.max"), ("memory", "memory.limit_in_bytes"):
+        relative = Path(own[tree].lstrip("/"))
+        for folder in relative, *relative.parents:
+            with suppress(OSError, ValueError):  # A group without a limit says "max".
+                limits.append(int((CONTROL_GROUPS / tree / folder / name).read_text()))
+    return limits
+
+
+def require_disk(folder: Path, needed: float) -> None:
+    if needed > (free := shutil.disk_usage(folder).free):
+        raise InputError(
+            f"There is not enough room in {folder}: about {needed / 1e6:,.0f} MB is needed, and "
+            f"{free / 1e6:,.0f} MB is free."
+        )
 
 
 def require_memory(needed: float) -> None:
@@ -62,7 +87,11 @@ def require_memory(needed: float) -> None:
         )
 
 
-def require_room_for(rows: int, columns: int) -> None:
+def require_columns(columns: int) -> None:
     if columns > MOST_COLUMNS:
         raise InputError(f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
+
+
+def require_room_for(rows: int, columns: int) -> None:
+    require_columns(columns)
     require_memory(rows * columns * MEMORY_PER_CELL)

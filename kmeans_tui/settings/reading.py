@@ -5,16 +5,56 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from kmeans_tui.errors import InputError
-from kmeans_tui.settings.parsing import one_of
+from kmeans_tui.settings.parsing import one_of, whole
 
+GAPS = "gaps"
+"""The separator of a table lined up with tabs or runs of spaces, whose cells hold spaces."""
+ONE_COLUMN = "none"
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+class Remark(str):
+    """A sentence on how a file was read, with a remedy that names an option of the commands.
+
+    An interface without options shows `fact` instead, and offers its own way to set `field`.
+    """
+
+    fact: str
+    field: str
+
+    @classmethod
+    def of(cls, fact: str, field: str, remedy: str) -> "Remark":
+        """In `remedy`, {} stands for the option."""
+        remark = cls(f"{fact}: {remedy.format(f'--{field}')}.")
+        remark.fact, remark.field = f"{fact}.", field
+        return remark
+
+
+class ReadingError(InputError):
+    """A file that can be read only if the user settles one field of the plan."""
+
+    def __init__(self, fact: str, field: str, remedy: str) -> None:
+        super().__init__(fact, field, remedy)
+        self.remark = Remark.of(fact, field, remedy)
+
+    def __str__(self) -> str:
+        return str(self.remark)
 
 
 def _separator(text: str) -> str:
     separator = SEPARATOR_NAMES.get(text, text)
-    if len(separator.encode(errors="replace")) != 1 or separator in '"\r\n':
-        raise InputError(f"The separator must be one character, tab or space, not {text!r}.")
+    is_character = len(separator.encode(errors="replace")) == 1 and separator not in '"\r\n\0'
+    if not is_character and separator not in (GAPS, ONE_COLUMN):
+        raise InputError(
+            f"The separator must be one character, tab, space, gaps or none, not {text!r}."
+        )
     return separator
+
+
+def _header(text: str) -> str:
+    if text.lower() not in ("yes", "no", *map(str, range(21))):
+        raise InputError(f"The header must be yes, no or a number of rows, not {text!r}.")
+    return text.lower()
 
 
 def _option(metavar: str, about: str, parse: Callable[[str], Any] = str) -> Any:
@@ -23,15 +63,21 @@ def _option(metavar: str, about: str, parse: Callable[[str], Any] = str) -> Any:
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read a file. None means that the file itself decides."""
+    """The plan for reading a file. None means that the file itself decides."""
 
-    sheet: str | None = _option("NAME", "the sheet of a workbook")
-    separator: str | None = _option("CHAR", "one character, tab or space", _separator)
-    decimal: str | None = _option("MARK", "point or comma", one_of("decimal", ("point", "comma")))
-    header: str | None = _option(
-        "yes|no", "whether the table has column names", one_of("header", ("yes", "no"))
-    )
+    sheet: str | None = _option("NAME", "the sheet of a workbook, or the table of a database")
     encoding: str | None = _option("NAME", "such as utf-8, cp1252 or gbk")
+    separator: str | None = _option("CHAR", "one character, tab, space, gaps or none", _separator)
+    skip: int | None = _option("N", "the number of lines above the table", whole("skip", 0, 10**6))
+    header: str | None = _option(
+        "yes|no|N", "whether there are column names, or in how many rows", _header
+    )
+    decimal: str | None = _option("MARK", "point or comma", one_of("decimal", ("point", "comma")))
+    totals: str | None = _option(
+        "auto|data",
+        "data makes rows of whatever looks like totals or footnotes",
+        one_of("totals", ("auto", "data")),
+    )
 
     @classmethod
     def parsed(cls, typed: Mapping[str, str]) -> "Reading":
@@ -43,7 +89,7 @@ class Reading:
         """The inverse of `parsed`, for the fields that are set."""
         values = {each.name: getattr(self, each.name) for each in fields(self)}
         return {
-            name: "tab" if value == "\t" else str(value)
+            name: {"\t": "tab", " ": "space"}.get(value, str(value))
             for name, value in values.items()
             if value is not None
         }

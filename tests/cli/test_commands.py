@@ -85,7 +85,7 @@ def test_a_file_wins_over_a_bundled_name(cli):
         ("fit pengiuns", "Did you mean penguins"),
         ("fit empty.csv", "empty"),
         ("fit words.csv", "no numeric column"),
-        ("fit .", "directory"),
+        ("fit .", "folder"),
         ("fit iris -k 0", "K must be"),
         ("fit iris -k abc", "K must be"),
         ("fit iris -k 1001", "1,000"),

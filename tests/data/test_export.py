@@ -34,7 +34,7 @@ def rows_of(text, separator=","):
 
 @pytest.mark.parametrize(("name", "separator"), [("out.csv", ","), ("out.TSV", "\t")])
 def test_text_export_keeps_every_cell_and_guards_only_formulas(cli, source, name, separator):
-    ran = cli("fit", source, "-k", 2, "-o", name)
+    ran = cli("fit", source, "-k", 2, "--missing", "drop", "-o", name)
     rows = rows_of(Path(name).read_text(encoding="utf-8"), separator)
     guarded = [["'" * (cell[0] in "=@") + cell for cell in row] for row in CELLS]
     assert [row[:5] for row in rows] == guarded
@@ -45,7 +45,7 @@ def test_text_export_keeps_every_cell_and_guards_only_formulas(cli, source, name
 
 
 def test_workbook_text_is_text(cli, source):
-    cli("fit", source, "-k", 2, "-o", "out.xlsx")
+    cli("fit", source, "-k", 2, "--missing", "drop", "-o", "out.xlsx")
     sheet = openpyxl.load_workbook("out.xlsx").active
     assert [cell.value for cell in sheet[2]][:5] == ["0001", "=1+1", 1.5, -4, "a"]
     assert (sheet["B2"].data_type, sheet["C2"].number_format) == ("s", "0.00")
@@ -53,7 +53,7 @@ def test_workbook_text_is_text(cli, source):
 
 
 def test_parquet_is_typed_only_where_nothing_is_lost(cli, source):
-    cli("fit", source, "-k", 2, "-o", "out.parquet")
+    cli("fit", source, "-k", 2, "--missing", "drop", "-o", "out.parquet")
     frame = pl.read_parquet("out.parquet")
     assert frame.row(0)[:4] == ("0001", "=1+1", "1.50", -4)
     assert frame["cluster_2"].is_null().to_list() == [False, True, False, False]
@@ -147,7 +147,7 @@ def test_a_version_1_model_still_opens(cli):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"format": "other"}, "not a kmeans-tui model"),
         ({"scaled_centers": [[1]]}, "damaged"),
         ({"scaling": {"kind": "standard"}}, "damaged"),

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from kmeans_tui.data import limits
 from kmeans_tui.data.features.dataset import prepare
-from kmeans_tui.data.read import delimited
+from kmeans_tui.data.read.formats import text_blocks
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.clustering import Settings
 from tests.support import table_of
@@ -32,7 +32,8 @@ def german(value):
 
 
 def numbers(table):
-    return [column.numbers.tolist() for column in table.columns if column.kind == "numbers"]
+    columns = [column.numbers for column in table.columns if column.kind == "numbers"]
+    return [np.delete(each, list(table.totals)).tolist() for each in columns]
 
 
 def inserted(line, extra, source=None):
@@ -108,7 +109,7 @@ def test_untidy_files_read_as_the_clean_one(form):
     table = table_of(SAME_AS_CLEAN[form])
     assert [column.name for column in table.columns] == ["tree", "price", "age"]
     assert numbers(table) == NUMBERS
-    assert pl.concat(table.batches()).height == table.rows == len(ROWS)
+    assert pl.concat(table.batches()).height == table.rows == len(ROWS) + len(table.totals)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +165,7 @@ TRIPLES = "Elm,25,140\nFir,35,90\nOak,72,310\n"
         ("n,a,b\n" + TRIPLES + "Max,72,95\n", "n a b", 4),
         ("Zed,31,\n" + TRIPLES, "column_1 column_2 column_3", 4),
         ("t,v,v\ns,mV,V\n1,2.5,3\n2,3.5,1\n", "t v v_2", 2),
-        (",a,b\nunit,kg,cm\n" + TRIPLES, "column_1 a b", 3),
+        (",a,b\nunit,kg,cm\n" + TRIPLES, "unit a b", 3),
         ("Acme, Inc.\ntree,price\n" + PAIRS, "tree price", 3),
         ("Year,2024\ntree,price\n" + PAIRS, "tree price", 3),
         ("country,2019\n" + PAIRS, "country 2019", 3),
@@ -208,7 +209,7 @@ def test_an_accounting_dash_is_zero():
 
 
 def test_batches_join_up_whatever_is_late_in_the_file(monkeypatch):
-    monkeypatch.setattr(delimited, "BATCH_BYTES", 300)
+    monkeypatch.setattr(text_blocks, "BLOCK_BYTES", 300)
     rows = [f'"a\nb",{i}.5,{i}' for i in range(500)]
     rows[400] += ",,"
     table = table_of("\n".join(["t,x,y", *rows, "c,oops,1"]))
@@ -332,7 +333,7 @@ def test_binary_formats():
         (inserted(3, '"Gum,1,2'), "Line 4 .* never closed"),
         (gzip.compress(text().encode())[:-9], "damaged gzip"),
         (b"PK\x03\x04 broken", "workbook"),
-        (saved(lambda file: np.savez(file, [1])), "zip archive"),
+        (saved(lambda file: np.savez(file, [1], [2])), "zip archive"),
         ('{"a": 1}\n\n{"a": 2,}\n', "Line 3 .* JSON"),
         (saved(lambda file: np.save(file, np.array([{}]))), "array"),
         (",".join(["1"] * 10_001), "limit is 10,000"),
@@ -410,7 +411,7 @@ def test_mangled_bytes_give_a_table_or_a_sentence(seed):
         table = table_of(bytes(content))
         dataset = prepare(table, Settings())
     except ValueError as error:
-        assert type(error) is InputError and str(error).endswith((".", "?"))
+        assert isinstance(error, InputError) and str(error).endswith((".", "?"))
     else:
         assert np.isfinite(dataset.scaled).all()
         assert pl.concat(table.batches()).height == table.rows

@@ -1,183 +1,357 @@
-"""What each column of a grid of cells holds, and its numbers."""
+"""From batches of cells to a table: what each column holds, and which rows are data."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
 from kmeans_tui.core.arrays import Bools, Floats
 from kmeans_tui.core.threads import check_cancelled
-from kmeans_tui.data.limits import require_room_for
-from kmeans_tui.data.read.decimals import Spellings, settle_decimals
-from kmeans_tui.data.read.spelling import DATE, MAYBE_NUMBER, are_missing
-from kmeans_tui.data.read.summaries import NumberedRow, summary_rows
-from kmeans_tui.data.table import Batches, Column, Kind, Table, unique_names
-from kmeans_tui.errors import InputError
+from kmeans_tui.data.read.grid import Batch, Grid
+from kmeans_tui.data.read.guess.decimals import Evidence, find_marks
+from kmeans_tui.data.read.guess.totals import find_totals, is_note
+from kmeans_tui.data.read.held import HeldCells, slices
+from kmeans_tui.data.read.scan import TextScan
+from kmeans_tui.data.read.spelling import DATE, are_missing
+from kmeans_tui.data.read.vectors import vectors_in, without_infinities
+from kmeans_tui.data.table import Column, Kind, Origin, Table, unique_names
+from kmeans_tui.settings.reading import Reading, Remark
+from kmeans_tui.text import count, listing, shortened
 
 # A column with a larger share of unreadable cells is text that happens to hold numbers.
 MOST_UNREADABLE = 0.2
-LAST_ROWS = 40
-CELLS_PER_BATCH = 1_000_000
+MOST_FOOTNOTES = 60
 
 
 @dataclass(frozen=True)
-class Grid:
-    """The cells under a header, as a reader found them."""
+class Context:
+    """What is known before the rows are read."""
 
-    headings: list[str]
-    batches: Batches
-    most_rows: int
-    notes: tuple[str, ...] = ()
-    separator: str | None = None
-    is_tidy: bool = False
-    """True if it cannot have blank rows or a footer."""
-    stored_as_text: pl.DataFrame | None = None
-    """The cells again, but null where a workbook holds a true number, which has no spelling."""
-
-
-def slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    return frame.iter_slices(max(1000, CELLS_PER_BATCH // max(1, frame.width)))
-
-
-def unreadable(title: str, what: str, error: BaseException) -> InputError:
-    cause = str(error).partition("\n")[0][:200].rstrip(".")
-    return InputError(f"{title} cannot be read as {what}: {cause}.")
+    title: str
+    grid: Grid
+    reading: Reading
+    origin: Origin
+    marks: Mapping[str, str]
+    """The decimal marks that the columns had in another file."""
+    like: Sequence[Column] = ()
+    """The columns of an earlier part of the same file, whose kinds and marks still hold."""
+    first_row: int = 0
+    sums: Mapping[str, float] = field(default_factory=dict)
+    """What each column adds up to in the earlier parts."""
+    is_last: bool = True
+    is_whole: bool = True
 
 
-@dataclass(eq=False)
-class _Scan:
-    """One column, as it is read batch by batch."""
+class _Cells:
+    """One pass over the batches."""
 
-    numbers: Floats
-    spellings: Spellings = field(default_factory=Spellings)
-    words: int = 0
-    word_rows: list[int] = field(default_factory=list)
-    """The rows of the last few words, in case they turn out to be in a footer."""
-    examples: list[str] = field(default_factory=list)
-    is_dates: bool = False
+    def __init__(self, batches: Iterable[Batch], expected_rows: int, context: Context) -> None:
+        self.batches: list[Batch] = []
+        self.heights: list[int] = []
+        self.pieces: dict[int, list[pl.Series]] = {}
+        """By column, its cells, unless they are numbers as text, which are costly to keep."""
+        self.texts: dict[int, int] = {}
+        """By column of text, its place in the scan."""
+        filled: list[Bools] = [np.empty(0, bool)]
+        self.scan = TextScan(0, 0)
+        for batch in batches:
+            columns = batch.frame.get_columns()
+            if not self.batches:
+                at = [
+                    i
+                    for i, each in enumerate(columns)
+                    if each.dtype in (pl.String, pl.Categorical, pl.Enum)
+                ]
+                self.texts = {column: place for place, column in enumerate(at)}
+                self.scan = TextScan(len(at), expected_rows)
+            filled += self._scan(batch, [columns[i] for i in self.texts])
+            if not self.batches:
+                self.pieces = {i: [] for i in range(len(columns)) if self._is_worth_keeping(i)}
+            for i, pieces in self.pieces.items():
+                pieces.append(columns[i])
+            self.batches.append(batch)
+            self.heights.append(batch.frame.height)
+            batch.shrink()
+        # Only among lines, as opposed to records, is a blank row no row at all.
+        self.keep = (
+            np.concatenate(filled) if context.grid.lines else np.ones(sum(self.heights), bool)
+        )
 
-    def add(self, cells: pl.Series, spelled: pl.Series, plain: pl.Series, start: int) -> None:
-        self.is_dates = cells.dtype.is_temporal()
-        if plain.null_count() < len(plain):
-            self.spellings.see_plain(spelled, start)
-        self.numbers[start : start + len(cells)] = plain.to_numpy()
-        if plain.null_count() == cells.null_count():
-            return
-        if cells.dtype != pl.String:
-            self.words += len(cells) - cells.null_count()
-            return
-        rows = (plain.is_null() & cells.is_not_null()).arg_true()
-        rows = rows.filter(~are_missing(cells.gather(rows)))
-        # Most text has no digit, and need not go through the slow ways of reading a number.
-        maybe = rows.filter(cells.gather(rows).str.contains(MAYBE_NUMBER))
-        if len(maybe):
-            are_numbers = self.spellings.see(cells.gather(maybe), maybe.to_numpy() + start)
-            rows = rows.filter(~rows.is_in(maybe.filter(are_numbers).implode()))
-        self.words += len(rows)
-        self.word_rows = (self.word_rows + [start + row for row in rows.tail(LAST_ROWS)])[
-            -LAST_ROWS:
-        ]
-        if len(self.examples) < 20:
-            self.examples += cells.gather(rows.head(20)).to_list()
+    def _scan(self, batch: Batch, texts: list[pl.Series]) -> list[Bools]:
+        filled, start = [], 0
+        if texts and batch.frame.height:
+            for frame in slices(pl.DataFrame(texts)):
+                check_cancelled()
+                stop, exact = start + frame.height, batch.true_numbers
+                columns = [
+                    each if each.dtype == pl.String else each.cast(pl.String) for each in frame
+                ]
+                filled.append(
+                    self.scan.add(columns, None if exact is None else exact[:, start:stop])
+                )
+                start = stop
+        return filled
 
-    def has_numbers(self, rows: int) -> bool:
-        """More than a stray one, such as a footnote's among names."""
-        return bool(not self.words or 2 * np.isfinite(self.numbers[:rows]).sum() > self.words)
-
-    def column(self, name: str, heading: str, keep: Bools, mark: str | None) -> Column:
-        numbers = self.numbers[: len(keep)]
-        numbers = numbers if keep.all() else numbers[keep]
-        numbers[np.isinf(numbers)] = np.nan
-        found = len(numbers) - np.count_nonzero(np.isnan(numbers))
-        words = self.words - sum(not keep[row] for row in self.word_rows) + self.spellings.misfits
-        kind: Kind
-        if not found and not words:
-            kind = "empty"
-        elif found and words <= max(1, MOST_UNREADABLE * (found + words)):
-            kind = "numbers"
-        elif self.is_dates or 2 * _matches(self.examples, DATE) > len(self.examples):
-            kind = "dates or times"
-        else:
-            kind = "text mixed with numbers" if found > words / 10 else "text"
-        example = self.examples[0] if self.examples else self.spellings.misfit_example
-        return Column(name, heading, kind, numbers if found else None, words, example[:40], mark)
+    def _is_worth_keeping(self, column: int) -> bool:
+        return (
+            column not in self.texts
+            or 5 * self.scan.evidence(self.texts[column]).words > self.scan.rows
+        )
 
 
-def build_table(
-    title: str, grid: Grid, decimal: str | None, marks_before: Mapping[str, str]
-) -> Table:
-    require_room_for(0, len(grid.headings))
-    names = unique_names(grid.headings)
-    scans = [_Scan(np.empty(grid.most_rows)) for _ in names]
-    keep = np.ones(grid.most_rows, bool)
-    first_rows: list[NumberedRow] = []
-    last_rows: list[NumberedRow] = []
-    rows = 0
-    for batch in grid.batches():
-        check_cancelled()
-        plain = batch.select(_as_float(i, dtype) for i, dtype in enumerate(batch.dtypes))
-        texts = grid.stored_as_text
-        texts = batch if texts is None else texts.slice(rows, batch.height)
-        for scan, cells, spelled, numbers in zip(scans, batch, texts, plain, strict=True):
-            scan.add(_as_text(cells), spelled, numbers, rows)
-        if not grid.is_tidy:
-            filled = _filled_rows(batch, plain)
-            keep[rows : rows + batch.height] = filled
-            (numbered,) = filled.nonzero()
-            for edge, at in (first_rows, numbered[:1]), (last_rows, numbered[-LAST_ROWS:]):
-                edge += zip((rows + at).tolist(), map(batch.row, at.tolist()), strict=True)
-        rows += batch.height
-    keep = keep[:rows]
-
-    spellings = {name: scan.spellings for name, scan in zip(names, scans, strict=True)}
-    words = [scan.words for scan in scans]
-    marks = settle_decimals(spellings, words, grid.separator, decimal, marks_before)
-    for scan, mark in zip(scans, marks, strict=True):
-        scan.spellings.fill_in(scan.numbers[:rows], mark or "point")
-    columns_of_numbers = [scan.numbers[:rows] for scan in scans if scan.has_numbers(rows)]
-    with np.errstate(all="ignore"):
-        summaries, notes = summary_rows(first_rows[:1], last_rows[-LAST_ROWS:], columns_of_numbers)
-    keep[summaries] = False
-    if not keep.any():
-        raise InputError(f"{title} has no rows of data.")
-
-    columns = [
-        scan.column(name, heading, keep, mark)
-        for scan, name, heading, mark in zip(scans, names, grid.headings, marks, strict=True)
+def build_table(context: Context, batches: Iterable[Batch], expected_rows: int) -> Table:
+    """The table may have no rows."""
+    grid, names = context.grid, unique_names(context.grid.headings)
+    cells = _Cells(batches, expected_rows, context)
+    marks = _decimal_marks(context, cells, names)
+    columns = [_column(i, names[i], marks.get(names[i]), cells, context) for i in range(len(names))]
+    guesses_rows = context.reading.totals != "data"
+    everything = HeldCells(cells.batches, cells.heights, np.ones(len(cells.keep), bool), names)
+    measures = [
+        each
+        for each in columns
+        if each.numbers is not None and each.kind != "text" and not each.value_labels
     ]
+    footnotes = {}
+    if guesses_rows and measures and grid.lines and context.is_last:
+        footnotes = _footnotes(everything, measures, cells.keep)
+    totals = _totals(measures, cells, context) if guesses_rows and measures else []
+    cells.keep[list(footnotes)] = False
+    set_aside = everything.take([*totals, *footnotes]) if totals or footnotes else None
+    columns = [_finished(each, set_aside, totals, cells.keep) for each in columns]
+    if context.like:
+        columns = [
+            _like(each, model, int(cells.keep.sum()))
+            for each, model in zip(columns, context.like, strict=True)
+        ]
     # Separators at the end of every line are not columns.
-    while len(columns) > 1 and columns[-1].kind == "empty" and not columns[-1].heading.strip():
+    while context.is_whole and len(columns) > 1 and _is_blank(columns[-1]):
         columns.pop()
-    kept_names = names[: len(columns)]
 
-    def batches() -> Iterator[pl.DataFrame]:
-        start = 0
-        for batch in grid.batches():
-            cells = pl.DataFrame(dict(zip(kept_names, batch, strict=False)))
-            yield cells.filter(keep[start : start + batch.height])
-            start += batch.height
+    held = HeldCells(cells.batches, cells.heights, cells.keep, names[: len(columns)])
+    total_rows = (np.cumsum(cells.keep)[totals] - 1).tolist() if totals else []
+    comments = sum(batch.comments for batch in cells.batches)
+    labels = [cells.scan.labels.get(row) for row in totals]
+    notes = _notes(
+        context, dict(zip(total_rows, labels, strict=True)), list(footnotes.values()), comments
+    )
+    origin = context.origin
+    if (comments or footnotes) and not origin.extras:
+        origin = replace(origin, extras="its comments or footnotes")
+    has_commas = any(each.decimal_mark == "comma" and each.kind == "numbers" for each in columns)
+    decimal = ("comma" if has_commas else "point") if grid.lines else None
+    return Table(
+        context.title,
+        int(cells.keep.sum()),
+        tuple(columns),
+        held.batches,
+        (*grid.notes, *notes) if not context.like else tuple(notes),
+        totals=tuple(total_rows),
+        origin=origin,
+        plan=replace(
+            grid.plan,
+            decimal=context.reading.decimal or decimal,
+            totals=context.reading.totals or "auto",
+        ),
+        cells_at=held.take,
+    )
 
-    return Table(title, int(keep.sum()), tuple(columns), batches, (*grid.notes, *notes))
+
+def _decimal_marks(context: Context, cells: _Cells, names: Sequence[str]) -> dict[str, str | None]:
+    """Settle the mark of each column of text, and complete the scan's numbers with it."""
+    scan, told = cells.scan, context.reading.decimal
+    evidence = {names[i]: scan.evidence(place) for i, place in cells.texts.items()}
+    marks: dict[str, str | None] = {name: told for name in evidence if told}
+    marks |= {each.name: each.decimal_mark for each in context.like if each.decimal_mark}
+    unsettled = {name: each for name, each in evidence.items() if name not in marks}
+    marks |= find_marks(unsettled, context.grid.plan.separator, context.marks)
+    scan.apply_commas(np.array([marks[name] == "comma" for name in evidence], bool))
+    for batch in cells.batches:
+        if batch.true_numbers is not None:
+            _agree_with_sheet(batch, batch.true_numbers, marks, evidence)
+    return marks
 
 
-def _as_float(index: int, dtype: pl.DataType) -> pl.Expr:
-    cells = pl.nth(index)
-    if dtype == pl.String or dtype.is_numeric():
-        return cells.cast(pl.Float64, strict=False)
-    return pl.repeat(None, pl.len(), dtype=pl.Float64).alias(f"\0{index}")
+def _agree_with_sheet(
+    batch: Batch,
+    true_numbers: Bools,
+    marks: dict[str, str | None],
+    evidence: Mapping[str, Evidence],
+) -> None:
+    """A sheet's true numbers are spelled with a point, which must not clash with the mark."""
+    for i, (name, seen) in enumerate(evidence.items()):
+        if marks[name] != "comma":
+            continue
+        if not (seen.only_comma or seen.either or seen.three_decimals):
+            marks[name] = "point"
+            continue
+        cells = batch.frame.to_series(i)
+        respelled = cells.str.replace(".", ",", literal=True).zip_with(
+            pl.Series(true_numbers[i]), cells
+        )
+        batch.frame = batch.frame.with_columns(respelled)
 
 
-def _as_text(cells: pl.Series) -> pl.Series:
-    return cells.cast(pl.String) if cells.dtype in (pl.Categorical, pl.Enum) else cells
+def _column(index: int, name: str, mark: str | None, cells: _Cells, context: Context) -> Column:
+    """With every row in it, and a kind that is provisional where the cells are text."""
+    grid, pieces = context.grid, cells.pieces.get(index)
+    heading = grid.headings[index]
+    series = pl.concat(pieces, rechunk=False) if pieces else None
+    column = Column(
+        name,
+        heading,
+        "empty",
+        value_labels=grid.value_labels.get(heading),
+        is_typed=index in grid.typed,
+        is_row_names=heading in grid.row_names,
+        cells=series,
+    )
+    if series is not None and (vectors := vectors_in(series)) is not None:
+        return replace(column, kind="vectors", vectors=vectors)
+    if index in cells.texts:
+        place = cells.texts[index]
+        evidence = cells.scan.evidence(place)
+        misfits = evidence.only_comma if mark != "comma" else cells.scan.only_with_points(place)
+        example = cells.scan.examples.get(place, "")
+        if misfits and not example:
+            example = f"a number without the decimal {mark or 'point'}"
+        column = replace(
+            column,
+            numbers=cells.scan.numbers(place),
+            unreadable=evidence.words + misfits,
+            example=example[:40],
+            decimal_mark=mark,
+        )
+    elif series is not None and series.dtype.is_numeric():
+        floats = series if series.dtype == pl.Float32 else series.cast(pl.Float64)
+        column = replace(column, numbers=without_infinities(floats.to_numpy()))
+    elif series is not None:
+        column = replace(column, unreadable=len(series) - series.null_count())
+    return _with_kind(column)
 
 
-def _filled_rows(batch: pl.DataFrame, plain: pl.DataFrame) -> Bools:
-    if any(not column.null_count() for column in plain):
-        return np.ones(batch.height, bool)
-    filled = pl.any_horizontal(pl.all().str.strip_chars().str.len_bytes() > 0).fill_null(False)
-    return batch.select(filled).to_series().to_numpy()
+def _with_kind(column: Column) -> Column:
+    numbers, words = column.numbers, column.unreadable
+    found = 0 if numbers is None else len(numbers) - np.count_nonzero(np.isnan(numbers))
+    kind: Kind
+    if not found and not words:
+        kind = "empty"
+    elif found and words <= max(1, MOST_UNREADABLE * (found + words)):
+        kind = "numbers"
+    elif _holds_dates(column):
+        kind = "dates or times"
+    else:
+        kind = "text mixed with numbers" if found > words / 10 else "text"
+    return replace(column, kind=kind, numbers=numbers if found else None)
 
 
-def _matches(cells: list[str], pattern: str) -> int:
-    return int(pl.Series(cells, dtype=pl.String).str.strip_chars().str.contains(pattern).sum())
+def _holds_dates(column: Column) -> bool:
+    if column.cells is None:
+        sample = pl.Series([column.example])
+    elif column.cells.dtype == pl.String:
+        sample = column.cells.drop_nulls().head(100)
+    else:
+        return column.cells.dtype.is_temporal()
+    sample = sample.filter(~are_missing(sample)).str.strip_chars()
+    return 2 * sample.str.contains(DATE).sum() > len(sample)
+
+
+def _totals(measures: Sequence[Column], cells: _Cells, context: Context) -> list[int]:
+    numbers = [each.numbers for each in measures if each.numbers is not None]
+    before = np.array([context.sums.get(each.name, 0) for each in measures])
+    return find_totals(numbers, cells.scan.labels, before)
+
+
+def _footnotes(everything: HeldCells, measures: Sequence[Column], keep: Bools) -> dict[int, str]:
+    """The first cell of each, by row."""
+    start = max(0, len(keep) - 1000)
+    has_numbers = np.zeros(len(keep) - start, bool)
+    for column in measures:
+        if column.numbers is not None:
+            has_numbers |= ~np.isnan(column.numbers[start:])
+    if not has_numbers.any():
+        return {}
+    last = start + int(np.flatnonzero(has_numbers)[-1])
+    rows = (last + 1 + np.flatnonzero(keep[last + 1 :])).tolist()[:MOST_FOOTNOTES]
+    if not rows:
+        return {}
+    is_double_spaced = last > 1 and not keep[last - 1] and not keep[max(0, last - 3)]
+    notes: dict[int, str] = {}
+    for row, cells in zip(rows, everything.take(rows).iter_rows(), strict=True):
+        texts = [cell.strip() for cell in cells if cell and cell.strip()]
+        is_set_apart = row - 1 in notes or not (keep[row - 1] or is_double_spaced)
+        if is_note(texts, len(cells), is_set_apart):
+            notes[row] = texts[0]
+    return notes
+
+
+def _finished(
+    column: Column, set_aside: pl.DataFrame | None, totals: list[int], keep: Bools
+) -> Column:
+    """Without the rows that are not the table's, and with no numbers for its totals."""
+    numbers, vectors, cells = column.numbers, column.vectors, column.cells
+    if set_aside is not None and column.unreadable and numbers is not None:
+        # A label such as "Total" is no unreadable number.
+        texts = set_aside.get_column(column.name).cast(pl.String)
+        words = (~are_missing(texts) & ~texts.str.contains(r"^[\W\d]*$")).sum()
+        column = replace(column, unreadable=max(0, column.unreadable - int(words)))
+    if totals and numbers is not None:
+        numbers = numbers if numbers.flags.writeable else numbers.copy()
+        numbers[totals] = np.nan
+    if not keep.all():
+        numbers, vectors = (
+            None if each is None else _kept(each, keep) for each in (numbers, vectors)
+        )
+        cells = None if cells is None else cells.filter(keep)
+    elif set_aside is None:
+        return column
+    column = replace(column, numbers=numbers, vectors=vectors, cells=cells)
+    return column if vectors is not None else _with_kind(column)
+
+
+def _kept(numbers: Floats, keep: Bools) -> Floats:
+    """In place where that is allowed, since a column may be a view that keeps others alive."""
+    kept = numbers[keep]
+    if not numbers.flags.writeable:
+        return kept
+    numbers[: len(kept)] = kept
+    return numbers[: len(kept)]
+
+
+def _like(column: Column, model: Column, rows: int) -> Column:
+    """Of the kind that the column has in the first part, whatever this part happens to hold."""
+    numbers, vectors = column.numbers, column.vectors
+    if model.numbers is not None and numbers is None:
+        numbers = np.full(rows, np.nan)
+    if model.vectors is not None and (
+        vectors is None or vectors.shape[1] != model.vectors.shape[1]
+    ):
+        vectors = np.full((rows, model.vectors.shape[1]), np.nan, model.vectors.dtype)
+    return replace(column, kind=model.kind, numbers=numbers, vectors=vectors)
+
+
+def _is_blank(column: Column) -> bool:
+    return not column.heading.strip() and column.kind == "empty"
+
+
+def _notes(
+    context: Context, totals: Mapping[int, str | None], footnotes: Sequence[str], comments: int
+) -> list[str]:
+    notes: list[str] = []
+    if comments:
+        notes.append(f"Skipped {count(comments, 'comment line')}.")
+    if totals:
+        named = [
+            shortened(label) if label else f"row {context.first_row + row}"
+            for row, label in totals.items()
+        ]
+        fact = (
+            f"Took {count(len(totals), 'row')} for totals, which get no cluster ({listing(named)})"
+        )
+        notes.append(Remark.of(fact, "totals", "{} data clusters them too"))
+    if footnotes:
+        lines, first = count(len(footnotes), "line"), shortened(footnotes[0], 40)
+        fact = f'Skipped {lines} under the table, starting with "{first}"'
+        notes.append(Remark.of(fact, "totals", "{} data keeps them as rows"))
+    return notes

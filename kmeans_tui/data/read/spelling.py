@@ -2,14 +2,31 @@
 
 import re
 import unicodedata
+from typing import TYPE_CHECKING
 
-import polars as pl
+if TYPE_CHECKING:
+    import polars as pl
 
 MISSING = (
     *("", "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "\\n"),
     *("?", "-", "--", ".", "..", "—", "–", "inf", "+inf", "-inf", "infinity", "-infinity"),
     *("+infinity", "∞", "-∞", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
+    *(
+        "#spill!",
+        "#calc!",
+        "#field!",
+        "#blocked!",
+        "#busy!",
+        "#connect!",
+        "#unknown!",
+        ":",
+        "...",
+        "…",
+    ),
 )
+# Statistical offices mark a value as provisional, estimated and so on, as in "51.2 p".
+_FLAG = r"(?: [bcdefinprsuz]{1,3}| ?\*{1,3}| ?[†‡])"
+_MISSING = rf"(?i)^\s*(?:{'|'.join(map(re.escape, MISSING))}|: ?[a-z]{{1,3}})\s*$"
 _SIGNS = (
     r"(?:R|US|CA?|AU?|NZ|HK|S|MX|NT)\$|[$€£¥₹₩₽₺₪฿₫₱₴₦¢%元円원]|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR"
     r"|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|AED|Rs\.?|Rp|kr\.?|zł|Kč|Ft)"
@@ -25,13 +42,16 @@ NUMBER = {
     "comma": rf"^[-+]?(?:(?:\d+|{_THOUSANDS['comma']})(?:,\d+)?|,\d+){_EXPONENT}$",
 }
 MAYBE_NUMBER = r"^\s*\D{0,6}\s*\d[^a-df-zA-DF-Z:/]*\D{0,4}\s*$|^\s*\S{0,3}\s*-\s*\S?\s*$"
+FORMULA = r"[\t\r]|\s*[-+=@][\s\S]"
+"""How a cell starts if a spreadsheet would run it."""
 DATE = (
-    r"^(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}-\d\d$"
+    r"^(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|-?\d+:\d\d|\d{4}-\d\d$"
     r"|\d{1,2}[- ][A-Za-z]{3,9}[- ]\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2}, \d{4})"
 )
 # Each rule is (pattern, replacement), in a form that Python and Polars both take.
 _TO_BARE = (
     ("[−–]", "-"),
+    (rf"(\d){_FLAG}$", r"\g<1>"),
     (r"(\d)[.,]-+$", r"\g<1>"),  # Swiss and German prices: 12.- is twelve.
     # A spreadsheet's accounting format writes zero as "$ -" and a loss as "$(300)".
     (rf"^(?:{_SIGNS})\s*-$|^-\s*(?:{_SIGNS})$", "0"),
@@ -43,38 +63,51 @@ _TO_BARE = (
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in MISSING
+    return bool(re.match(_MISSING, cell))
 
 
 def is_number(cell: str) -> bool:
     """Under either decimal mark."""
     if cell.isascii() and cell.replace(".", "", 1).removeprefix("-").isdigit():
         return True
+    if len(cell) > 80 or not re.search(r"[-–\d]", cell):
+        return False
     bare = unicodedata.normalize("NFKC", cell).strip()
     for pattern, replacement in _TO_BARE:
         bare = re.sub(pattern, replacement, bare)
     return any(re.match(pattern, bare) for pattern in NUMBER.values())
 
 
-def are_missing(cells: pl.Series) -> pl.Series:
-    return cells.str.strip_chars().str.to_lowercase().is_in(MISSING).fill_null(True)
+def are_missing(cells: "pl.Series") -> "pl.Series":
+    return cells.str.contains(_MISSING).fill_null(True)
 
 
-def readings(cells: pl.Series) -> dict[str, pl.Series]:
+def readings(cells: "pl.Series") -> dict[str, "pl.Series"]:
     """The cells as numbers under each decimal mark; null where they are not numbers that way."""
+    import polars as pl
+
     bare = cells.str.strip_chars()
     if bare.str.contains(r"[^-0-9.,]|.-").any():
         bare = bare.str.normalize("NFKC")
         for pattern, replacement in _TO_BARE:
             bare = bare.str.replace_all(pattern, replacement.replace(r"\g<1>", "${1}"))
-    marks = [" ", "'", "’"]
-    plain = {
-        "point": bare.str.replace_many([*marks, ","], [""]),
-        "comma": bare.str.replace_many([*marks, ".", ","], ["", "", "", "", "."]),
-    }
+    plain = {mark: as_machines_write(bare, mark).cast(pl.Float64, strict=False) for mark in NUMBER}
     return {
-        mark: pl.select(
-            pl.when(bare.str.contains(NUMBER[mark])).then(text.cast(pl.Float64, strict=False))
-        ).to_series()
-        for mark, text in plain.items()
+        mark: pl.select(pl.when(bare.str.contains(NUMBER[mark])).then(numbers)).to_series()
+        for mark, numbers in plain.items()
     }
+
+
+def as_machines_write(numbers: "pl.Series", mark: str) -> "pl.Series":
+    """Without thousands marks, and with a decimal point."""
+    if mark == "point":
+        return numbers.str.replace_many([" ", "'", "’", ","], [""])
+    return numbers.str.replace_many([" ", "'", "’", ".", ","], ["", "", "", "", "."])
+
+
+def spelled_duration(nanoseconds: int) -> str:
+    """Such as 24:30:00, with as many hours and as fine a fraction as it takes."""
+    seconds, fraction = divmod(abs(nanoseconds), 10**9)
+    sign = "-" if nanoseconds < 0 else ""
+    clock = f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    return f"{clock}.{fraction:09}".rstrip("0") if fraction else clock

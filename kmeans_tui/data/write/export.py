@@ -1,106 +1,104 @@
-"""Writing a labelled table, in the format that the file's name asks for."""
+"""Writing a labelled table, whole or part by part, in the format that the file's name asks for."""
 
 import gzip
 import io
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-import polars as pl
+import numpy as np
 
-from kmeans_tui.data.limits import MEMORY_PER_CELL, require_memory
-from kmeans_tui.data.read.spelling import readings
+from kmeans_tui.data.limits import require_disk
+from kmeans_tui.data.table import Table
 from kmeans_tui.data.write.atomic import atomic_file, export_format
-from kmeans_tui.data.write.labelled import Labelled, flat
+from kmeans_tui.data.write.delimited import write_text
+from kmeans_tui.data.write.labelled import Labelled
+from kmeans_tui.data.write.parquet import write_parquet
 from kmeans_tui.data.write.protect import protect_input
-from kmeans_tui.data.write.workbook import write_workbook
-from kmeans_tui.errors import InputError
-from kmeans_tui.text import count, printable
+from kmeans_tui.data.write.workbook import Sheets, write_workbook
+from kmeans_tui.text import count
 
-_FORMULA = r"^(?:[\t\r]|\s*[-+=@][\s\S])"
+# The size of an export is foretold by writing about this many of its cells.
+SAMPLE_CELLS = 50_000
 
 
-def export(labelled: Labelled, path: Path, force: bool) -> list[str]:
-    """Write the file, and return sentences on what was done."""
-    form = export_format(path, labelled.table.rows)
-    protect_input(labelled.table.origin, path, is_table=True)
-    notes = _naming_notes(labelled)
+def export(
+    labelled: Labelled | Iterable[Labelled], path: Path, force: bool, sheets: Sheets | None = None
+) -> list[str]:
+    """Write the file, and return sentences on what was done. Only a workbook takes `sheets`."""
+    first, parts = _first_and_all(labelled)
+    check_export(first.table, first.table.rows, path)
+    rows, notes = 0, first.notes
+
+    def counted() -> Iterator[Labelled]:
+        nonlocal rows
+        for part in parts:
+            rows += part.table.rows
+            export_format(path, rows)
+            yield part
+
     with atomic_file(path, force) as file:
-        if form == "parquet":
-            _write_parquet(labelled, file)
-        elif form == "xlsx":
-            write_workbook(labelled, file)
-        elif path.suffix.lower() == ".gz":
-            with gzip.GzipFile("", "wb", 3, file) as packed:
-                notes = write_delimited(labelled, packed, form)
-        else:
-            notes = write_delimited(labelled, file, form)
-    return [f"Wrote {count(labelled.table.rows, 'row')} to {path}.", *notes]
+        notes += _write(first, counted(), path, file, sheets or {})
+    return [f"Wrote {count(rows, 'row')} to {path}.", *notes]
 
 
 def write_delimited(
-    labelled: Labelled, file: BinaryIO | gzip.GzipFile, form: str = "csv", on_screen: bool = False
+    labelled: Labelled | Iterable[Labelled], file: BinaryIO, on_screen: bool = False
 ) -> list[str]:
-    """Returns notes. If the text goes `on_screen`, control codes in it are spelled out."""
-    header = pl.DataFrame([[text or None] for text in labelled.headings], orient="col")
-    guarded = 0
-
-    def write(batch: pl.DataFrame) -> None:
-        nonlocal guarded
-        columns = []
-        for column in map(flat, batch):
-            formulas = _formulas(column)
-            guarded += len(formulas)
-            if len(formulas):
-                column = column.clone().scatter(formulas, "'" + column.gather(formulas))
-            columns.append(column)
-        separator = "\t" if form == "tsv" else ","
-        text = pl.DataFrame(columns).write_csv(include_header=False, separator=separator)
-        file.write(("\n".join(map(printable, text.split("\n"))) if on_screen else text).encode())
-
-    write(header)
-    for batch in labelled.batches():
-        write(batch)
-    note = f"Put an apostrophe before {count(guarded, 'cell')} that a spreadsheet would run."
-    return _naming_notes(labelled) + [note] * bool(guarded)
+    """CSV to a stream. Returns notes. If it goes `on_screen`, control codes are spelled out."""
+    first, parts = _first_and_all(labelled)
+    return first.notes + write_text(first, parts, file, ",", on_screen)
 
 
-def _naming_notes(labelled: Labelled) -> list[str]:
-    renamed = [name for name in labelled.new_columns if name[-1].isdigit()]
-    return [f"The table's own columns are kept, so ours are {', '.join(renamed)}."] * bool(renamed)
+def check_export(table: Table, rows: int, path: Path) -> None:
+    """Before the work, refuse an export of `rows` rows like those of `table` that must fail."""
+    form = export_format(path, rows)
+    protect_input(table.origin, path, is_table=True)
+    is_a_device = path.exists() and not path.is_file()
+    if rows * len(table.columns) < 20 * SAMPLE_CELLS or is_a_device or not path.parent.is_dir():
+        return
+    width = sum(1 if each.vectors is None else each.vectors.shape[1] for each in table.columns)
+    head = next(table.batches()).head(max(20, SAMPLE_CELLS // width))
+    sample = replace(table, rows=head.height, batches=lambda: iter([head]))
+    distances = np.random.default_rng(0).random(head.height)
+    labelled = Labelled(
+        sample, np.ones(head.height, bool), np.zeros(head.height, np.int32), distances
+    )
+    written = io.BytesIO()
+    # A workbook is slow to write and a wide Parquet file is mostly its footer; packed text is near.
+    is_alike = form != "xlsx" and (form != "parquet" or width < 100)
+    _write(labelled, [labelled], path if is_alike else path.with_name("sample.csv.gz"), written, {})
+    # Text that may become numbers waits in a temporary file, until its last row has been seen.
+    is_spooled = (
+        form == "parquet" and rows > table.rows and not all(each.is_typed for each in table.columns)
+    )
+    copies = 2 if is_spooled else 1
+    require_disk(path.resolve().parent, copies * written.tell() * rows / head.height)
 
 
-def _formulas(column: pl.Series) -> pl.Series:
-    """The rows whose cell a spreadsheet would run. A signed number is not one."""
-    if column.dtype != pl.String:
-        return pl.Series(dtype=pl.UInt32)
-    rows = column.str.contains(_FORMULA).arg_true()
-    rows = rows.filter(column.gather(rows).cast(pl.Float64, strict=False).is_null())
-    if len(rows):
-        point, comma = readings(column.gather(rows)).values()
-        rows = rows.filter(point.is_null() & comma.is_null())
-    return rows
+def _first_and_all(labelled: Labelled | Iterable[Labelled]) -> tuple[Labelled, Iterator[Labelled]]:
+    parts = iter([labelled] if isinstance(labelled, Labelled) else labelled)
+    first = next(parts)
+    return first, chain([first], parts)
 
 
-def _write_parquet(labelled: Labelled, file: BinaryIO) -> None:
-    # Every cell is held at once: as text, as a number and packed.
-    require_memory(labelled.table.rows * len(labelled.headings) * 2 * MEMORY_PER_CELL)
-    frame = pl.concat(labelled.batches())
-    # By way of memory, since Polars would report a full disk as a fault of its own.
-    packed = io.BytesIO()
-    try:
-        pl.DataFrame(list(map(_typed_if_exact, frame))).write_parquet(packed)
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"Parquet cannot hold this table, so write .csv: {error}") from None
-    file.write(packed.getbuffer())
-
-
-def _typed_if_exact(column: pl.Series) -> pl.Series:
-    """Text as numbers, if the numbers would be written the same: 0001 and 1.50 stay text."""
-    if column.dtype == pl.String and column.null_count() < len(column):
-        for dtype in pl.Int64, pl.Float64:
-            typed = column.cast(dtype, strict=False)
-            if typed.null_count() == column.null_count():
-                again = typed.cast(pl.String)
-                if ((again == column) | (again == column + ".0")).all():
-                    return typed
-    return column
+def _write(
+    first: Labelled, parts: Iterable[Labelled], path: Path, file: BinaryIO, sheets: Sheets
+) -> list[str]:
+    form = export_format(path)
+    if form == "parquet":
+        write_parquet(first, parts, file, path.resolve().parent)
+        return []
+    if form == "xlsx":
+        is_in_place = first.table.origin.includes(path)
+        # Over the input go only our columns, so that the same command can be given again.
+        name = first.table.plan.sheet if is_in_place else None
+        write_workbook(first, parts, file, name or "labelled", {} if is_in_place else sheets)
+        return []
+    separator = "\t" if form == "tsv" else ","
+    if path.suffix.lower() != ".gz":
+        return write_text(first, parts, file, separator)
+    with gzip.GzipFile("", "wb", 3, file) as packed:
+        return write_text(first, parts, packed, separator)

@@ -1,6 +1,5 @@
 """The user's table with its labels: every row in order, every cell as it came."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import polars as pl
 
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.threads import check_cancelled
-from kmeans_tui.data.table import Table, unique_names
+from kmeans_tui.data.table import DISTANCE_COLUMN, Table, unique_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +24,16 @@ class Labelled:
     @property
     def new_columns(self) -> list[str]:
         """Our columns' names, numbered where the table has one of them already."""
-        ours = ["cluster", "distance_to_center", *["cluster_name"] * any(self.names)]
+        ours = ["cluster", DISTANCE_COLUMN]
+        if any(self.names):
+            ours.append("cluster_name")
         theirs = [column.name.lower() for column in self.table.columns]
         return unique_names([*dict.fromkeys(theirs), *ours])[-len(ours) :]
+
+    @property
+    def notes(self) -> list[str]:
+        renamed = ", ".join(name for name in self.new_columns if name[-1].isdigit())
+        return [f"The table's own columns are kept, so ours are {renamed}."] if renamed else []
 
     @property
     def headings(self) -> list[str]:
@@ -45,17 +51,7 @@ class Labelled:
             labels = pl.Series(self.labels).gather(at)
             names = pl.Series([name or None for name in self.names], dtype=pl.String)
             ours = [labels, pl.Series(self.distances).gather(at)]
-            ours += [names.gather(labels)] if any(self.names) else []
+            if any(self.names):
+                ours.append(names.gather(labels))
             yield batch.hstack(list(map(pl.Series.alias, ours, self.new_columns)))
             row, labelled = row + batch.height, labelled + int(used.sum())
-
-
-def flat(column: pl.Series) -> pl.Series:
-    """As numbers or text, which is all that a flat file holds."""
-    if column.dtype == pl.String or column.dtype.is_numeric():
-        return column
-    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
-        write = json.dumps if column.dtype.is_nested() else lambda value, **_: str(value)
-        cells = [None if each is None else write(each, default=str) for each in column.to_list()]
-        return pl.Series(column.name, cells, pl.String)
-    return column.cast(pl.String)

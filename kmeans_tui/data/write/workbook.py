@@ -1,64 +1,59 @@
 """Writing xlsx, with text as text and numbers as numbers."""
 
 import io
-from typing import BinaryIO
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat, zip_longest
+from math import isfinite
+from typing import Any, BinaryIO, TypeAlias
 
 import polars as pl
+from rich.cells import cell_len
 
 from kmeans_tui.core.threads import check_cancelled
+from kmeans_tui.data.flat import as_text
+from kmeans_tui.data.table import Column
 from kmeans_tui.data.write.atomic import scratch_folder
-from kmeans_tui.data.write.labelled import Labelled, flat
+from kmeans_tui.data.write.labelled import Labelled
+from kmeans_tui.data.write.numbers import plain_numbers
 from kmeans_tui.errors import InputError
 
+Cell: TypeAlias = str | float | None
+Sheets: TypeAlias = Mapping[str, Sequence[Sequence[Cell]]]
+"""Further sheets by name. The first row of each is its header."""
+
 SHEET_CELL_LENGTH = 32_767
-_PLAIN_NUMBER = r"^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,20})?(?:[eE][-+]?\d\d?)?$"
+WIDEST_COLUMN = 60
+ROWS_MEASURED = 200
 
 
-def write_workbook(labelled: Labelled, file: BinaryIO) -> None:
+class _Exact(float):
+    """xlsxwriter formats a number to 16 digits, and a double can need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(float(self)).removesuffix(".0")
+
+
+def write_workbook(
+    first: Labelled, parts: Iterable[Labelled], file: BinaryIO, name: str, sheets: Sheets
+) -> None:
+    """The rows go in the first sheet, called `name`. `parts` includes the `first`."""
     import xlsxwriter
 
-    is_numeric = [column.kind == "numbers" for column in labelled.table.columns] + [False] * 3
     with scratch_folder() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         # By way of memory, since a zip file that meets a full disk fails again as it is freed.
         packed = io.BytesIO()
         book = xlsxwriter.Workbook(packed, options)
-        sheet = book.add_worksheet("labelled")
-        sheet.freeze_panes(1, 0)
-        places = {n: book.add_format({"num_format": "0." + "0" * n}) for n in range(1, 21)}
-
-        def write(row: int, column: int, cell: object, as_number: bool = False) -> None:
-            if not isinstance(cell, str):
-                sheet.write_number(row, column, cell)
-            elif as_number:
-                # A format keeps the last zero of 1.50 in view.
-                decimals = cell.partition(".")[2]
-                shown = decimals.endswith("0") and decimals.isdigit()
-                sheet.write_number(
-                    row, column, float(cell), places[len(decimals)] if shown else None
-                )
-            elif len(cell) > SHEET_CELL_LENGTH:
-                raise InputError(f"Row {row} has a cell too long for a sheet: write .csv instead.")
-            else:
-                sheet.write_string(row, column, cell)
-
-        for column, heading in enumerate(labelled.headings):
-            write(0, column, heading)
-        row = 0
-        for batch in labelled.batches():
-            columns = [_for_sheet(column) for column in batch]
-            numbers = [
-                _are_plain_numbers(cells.cast(pl.String)) & numeric
-                for cells, numeric in zip(columns, is_numeric, strict=False)
-            ]
-            for cells, flags in zip(
-                zip(*columns, strict=True), zip(*numbers, strict=True), strict=True
-            ):
-                check_cancelled()
-                row += 1
-                for column, (cell, as_number) in enumerate(zip(cells, flags, strict=True)):
-                    if cell is not None:
-                        write(row, column, cell, as_number)
+        rows = _Sheet(book, name, first.headings)
+        for part in parts:
+            for batch in part.batches():
+                _add_batch(rows, batch, part.table.columns)
+        rows.finish(has_filter=True)
+        for title, (header, *others) in sheets.items():
+            sheet = _Sheet(book, title, header)
+            for cells in others:
+                sheet.add(cells)
+            sheet.finish(has_filter=False)
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
@@ -66,15 +61,71 @@ def write_workbook(labelled: Labelled, file: BinaryIO) -> None:
     file.write(packed.getbuffer())
 
 
-def _for_sheet(column: pl.Series) -> pl.Series:
-    """A sheet keeps 15 digits and no infinity, so other numbers are judged as text."""
-    too_long = column.dtype.is_integer() and (column.cast(pl.Float64).abs() >= 1e15).any()
-    is_double = column.dtype == pl.Float64 and column.is_finite().all()
-    fits = is_double or (column.dtype.is_integer() and not too_long)
-    return column if fits else flat(column).cast(pl.String)
+class _Sheet:
+    def __init__(self, book: Any, name: str, header: Sequence[Cell]) -> None:
+        self._sheet = book.add_worksheet(name)
+        self._bold = book.add_format({"bold": True})
+        self._places = {n: book.add_format({"num_format": "0." + "0" * n}) for n in range(1, 21)}
+        self._widths: dict[int, int] = {}
+        self._row = 0
+        self.add(header)
+
+    def add(self, cells: Sequence[Cell], numbers: Sequence[str | None] = ()) -> None:
+        """Where `numbers` spells a number, that takes the place of the cell."""
+        check_cancelled()
+        style = self._bold if self._row == 0 else None
+        for column, (cell, number) in enumerate(zip_longest(cells, numbers)):
+            if number is not None:
+                self._sheet.write_number(self._row, column, _Exact(number), self._style_of(number))
+            elif isinstance(cell, str):
+                if len(cell) > SHEET_CELL_LENGTH:
+                    raise InputError(
+                        f"Row {self._row} has a cell too long for a sheet: write .csv instead."
+                    )
+                self._sheet.write_string(self._row, column, cell, style)
+            elif cell is not None and isfinite(cell):
+                self._sheet.write_number(self._row, column, _Exact(cell), style)
+            if self._row < ROWS_MEASURED and cell is not None:
+                width = (
+                    cell_len(cell[:WIDEST_COLUMN])
+                    if isinstance(cell, str)
+                    else min(len(str(cell)), 11)
+                )
+                self._widths[column] = max(width, self._widths.get(column, 0))
+        self._row += 1
+
+    def finish(self, has_filter: bool) -> None:
+        self._sheet.freeze_panes(1, 0)
+        # The margin leaves room for the filter's arrow.
+        for column, width in self._widths.items():
+            self._sheet.set_column(column, column, min(max(width + 3, 8), WIDEST_COLUMN))
+        if has_filter:
+            self._sheet.autofilter(0, 0, self._row - 1, max(self._widths))
+
+    def _style_of(self, number: str) -> Any:
+        """A format keeps the last zero of 1.50 in view."""
+        decimals = number.partition(".")[2]
+        return (
+            self._places[len(decimals)] if decimals.endswith("0") and decimals.isdigit() else None
+        )
 
 
-def _are_plain_numbers(cells: pl.Series) -> pl.Series:
-    """Those that a sheet's number holds without loss. Seventeen digits spell any double."""
-    digits = cells.str.replace_all(r"[eE].*|\D", "").str.strip_chars("0").str.len_bytes()
-    return cells.str.contains(_PLAIN_NUMBER) & (digits <= 17)
+def _add_batch(sheet: _Sheet, batch: pl.DataFrame, columns: Sequence[Column]) -> None:
+    cells, numbers = zip(*map(_for_sheet, batch, chain(columns, repeat(None))), strict=True)
+    for row, spelled in zip(zip(*cells, strict=True), zip(*numbers, strict=True), strict=True):
+        sheet.add(row, spelled)
+
+
+def _for_sheet(cells: pl.Series, column: Column | None) -> tuple[list[Cell], list[str | None]]:
+    """The cells, and the spelling of those that are text but go in as numbers."""
+    none: list[str | None] = [None] * len(cells)
+    # A sheet shows 15 digits and has no infinity, so other numbers are judged as text.
+    is_double = cells.dtype == pl.Float64 and cells.is_finite().all()
+    if is_double or (cells.dtype.is_integer() and (cells.cast(pl.Float64).abs() < 1e15).all()):
+        return cells.to_list(), none
+    texts = as_text(cells)
+    if cells.dtype.is_numeric():
+        return texts.to_list(), plain_numbers(texts).to_list()
+    if column and column.kind == "numbers" and not column.is_typed:
+        return texts.to_list(), plain_numbers(texts, column).to_list()
+    return texts.to_list(), none

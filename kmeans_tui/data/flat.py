@@ -1,0 +1,72 @@
+"""Cells of any type as numbers or text, which is all that a flat file or a screen holds."""
+
+import json
+import re
+from collections.abc import Callable
+from datetime import timedelta
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+import polars as pl
+
+from kmeans_tui.data.read.spelling import spelled_duration
+
+_known_zones = cache(available_timezones)
+
+
+def flat(column: pl.Series) -> pl.Series:
+    dtype = column.dtype
+    if dtype == pl.String or dtype.is_numeric():
+        return column
+    if isinstance(dtype, pl.BaseExtension):
+        return _extension(column, dtype)
+    if isinstance(dtype, pl.Datetime) and dtype.time_zone:
+        return _zoned(column, dtype.time_zone)
+    if isinstance(dtype, pl.List | pl.Array) and dtype.inner.is_numeric():
+        items = column.cast(pl.List(pl.String)).list.eval(pl.element().fill_null("null"))
+        return ("[" + items.list.join(", ") + "]").alias(column.name)
+    if dtype == pl.Time:
+        return column.dt.to_string("%H:%M:%S%.f")
+    if isinstance(dtype, pl.Duration):
+        nanoseconds = {"ns": 1, "us": 1000, "ms": 1_000_000}[dtype.time_unit]
+        return _each(column.to_physical(), lambda units: spelled_duration(units * nanoseconds))
+    if dtype == pl.Binary:
+        return _each(column, _spelled_bytes)
+    if dtype.is_nested():
+        return _each(column, lambda value: json.dumps(value, default=str, ensure_ascii=False))
+    return column.cast(pl.String)
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    return flat(column).cast(pl.String)
+
+
+def _each(column: pl.Series, spell: Callable[[Any], str]) -> pl.Series:
+    cells = [None if value is None else spell(value) for value in column.to_list()]
+    return pl.Series(column.name, cells, pl.String)
+
+
+def _spelled_bytes(value: bytes) -> str:
+    """Older programs store text as bytes. Anything else, such as a UUID, is given in hex."""
+    text = value.decode(errors="surrogateescape")
+    return text if text.isprintable() else value.hex()
+
+
+def _zoned(column: pl.Series, zone: str) -> pl.Series:
+    """Polars stores a zone such as +05:30, or one that it does not know, but cannot print it."""
+    in_utc = column.dt.convert_time_zone("UTC")
+    if offset := re.fullmatch(r"([-+])(\d\d):(\d\d)", zone):
+        shift = timedelta(hours=int(offset[1] + offset[2]), minutes=int(offset[1] + offset[3]))
+        return (in_utc.dt.replace_time_zone(None) + shift).cast(pl.String) + zone
+    return (column if zone in _known_zones() else in_utc).cast(pl.String)
+
+
+def _extension(column: pl.Series, dtype: pl.BaseExtension) -> pl.Series:
+    """What is stored, but for the months and days of pandas, which are stored as counts."""
+    stored = column.ext.storage()
+    if dtype.ext_name() == "pandas.period" and '"M"' in (dtype.ext_metadata() or ""):
+        return _each(stored, lambda months: f"{1970 + months // 12}-{months % 12 + 1:02}")
+    if dtype.ext_name() == "pandas.period" and '"D"' in (dtype.ext_metadata() or ""):
+        return flat(stored.cast(pl.Date, strict=False))
+    return flat(stored)

@@ -1,0 +1,94 @@
+"""What Parquet and Arrow have in common: typed columns that Polars scans."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+import polars as pl
+
+from kmeans_tui.core.threads import check_cancelled
+from kmeans_tui.data.limits import require_columns
+from kmeans_tui.data.read.grid import Batch, Grid
+from kmeans_tui.text import listing
+
+BYTES_PER_BATCH = 32 << 20
+
+# Without these, Polars panics at a time zone such as +05:30, and at a column of intervals.
+os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
+os.environ.setdefault("POLARS_IMPORT_INTERVAL_AS_STRUCT", "1")
+pl.Config.reload_env_vars()
+
+
+def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
+    names = scan.collect_schema().names()
+    require_columns(len(names))
+    unusable = _unusable(scan, len(names))
+    # Columns are picked by position, since Polars would take a name such as ^a$ for a pattern.
+    usable = [i for i in range(len(names)) if i not in unusable]
+    scan = scan.select(pl.nth(usable))
+    rows = scan.select(pl.len()).collect().item()
+    sample = scan.head(100).collect()
+    sizes = [_bytes_per_row(column) for column in sample]
+
+    def stream() -> Iterator[Batch]:
+        step = max(
+            1,
+            int(
+                BYTES_PER_BATCH
+                / max(sum(sizes), sample.estimated_size() / max(1, sample.height), 1)
+            ),
+        )
+        for start in range(0, rows, step):
+            check_cancelled()
+            yield Batch(scan.slice(start, step).collect(), min(1, (start + step) / rows))
+
+    def whole() -> Iterator[Batch]:
+        """A few columns at a time, each made one stretch of memory that the table can share."""
+        columns, step = [], max(1, int(BYTES_PER_BATCH / max(1, rows * max(sizes, default=1))))
+        for start in range(0, len(sizes), step):
+            check_cancelled()
+            some = scan.select(pl.nth(range(start, min(start + step, len(sizes)))))
+            columns += some.collect().rechunk().get_columns()
+        yield Batch(pl.DataFrame(columns))
+
+    left_out = listing([names[i] for i in unusable])
+    return Grid(
+        [names[i] for i in usable],
+        whole,
+        rows,
+        stream=stream,
+        bytes_per_row=sum(sizes),
+        notes=(f"Left out {left_out}, whose type cannot be read or exported.",) if unusable else (),
+        typed=frozenset(range(len(usable))),
+        row_names=_pandas_index(pandas_metadata),
+        extras=f"its column {left_out}" if unusable else "",
+    )
+
+
+def _unusable(scan: pl.LazyFrame, width: int) -> list[int]:
+    """The columns that Polars cannot decode, unless that is all of them and the file is damaged."""
+
+    def is_readable(columns: list[int]) -> bool:
+        with suppress(pl.exceptions.PolarsError):
+            scan.select(pl.nth(columns)).head(1).collect()
+            return True
+        return False
+
+    dtypes = scan.collect_schema().dtypes()
+    unusable = [i for i, dtype in enumerate(dtypes) if dtype == pl.Struct and not is_readable([i])]
+    return unusable if len(unusable) < width else []
+
+
+def _bytes_per_row(column: pl.Series) -> float:
+    if column.dtype.is_nested():
+        return max(8, column.estimated_size() / max(1, len(column)))
+    return 4 if column.dtype == pl.Float32 else 8
+
+
+def _pandas_index(metadata: str) -> frozenset[str]:
+    with suppress(ValueError, KeyError, TypeError):
+        return frozenset(
+            name for name in json.loads(metadata)["index_columns"] if isinstance(name, str)
+        )
+    return frozenset()

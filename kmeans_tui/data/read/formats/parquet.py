@@ -1,0 +1,37 @@
+"""A Parquet file, or a folder of them as Spark and DuckDB write it."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from kmeans_tui.data.read.file import File, files_in
+from kmeans_tui.data.read.formats.columnar import grid_of_scan
+from kmeans_tui.data.read.grid import Grid
+from kmeans_tui.errors import InputError
+from kmeans_tui.settings.reading import Reading
+
+
+def read(file: File, reading: Reading) -> Grid:
+    stored = file.path_or_bytes()
+    if isinstance(stored, Path) and file.is_folder:
+        paths = _parquet_files(stored)
+        scan = pl.scan_parquet(paths, glob=False, hive_partitioning=True, missing_columns="insert")
+        grid = grid_of_scan(scan, pl.read_parquet_metadata(paths[0]).get("pandas", ""))
+        return replace(grid, extras="a part of the folder's table")
+    source = stored.absolute() if isinstance(stored, Path) else stored
+    with io.BytesIO(stored) if isinstance(stored, bytes) else stored.open("rb") as opened:
+        metadata = pl.read_parquet_metadata(opened)
+    grid = grid_of_scan(pl.scan_parquet(source, glob=False), metadata.get("pandas", ""))
+    has_own_metadata = set(metadata) - {"ARROW:schema"}
+    return replace(
+        grid, formats=("parquet",), metadata={key: metadata[key] for key in has_own_metadata}
+    )
+
+
+def _parquet_files(folder: Path) -> list[Path]:
+    paths = files_in(folder)
+    if not paths:
+        raise InputError(f"{folder} is a folder without Parquet files: name a file in it.")
+    return paths

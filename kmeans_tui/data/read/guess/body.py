@@ -1,0 +1,63 @@
+"""What the rows of a table are like, which is the measure for any line that may not be one."""
+
+from collections import Counter
+from typing import TypeAlias
+
+from kmeans_tui.data.read.spelling import is_missing, is_number
+
+HEAD_ROWS = 120
+COLUMNS_JUDGED = 60
+
+Row: TypeAlias = list[str]
+
+
+def filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def tally(cells: Row) -> tuple[int, int]:
+    """How many cells are numbers, and how many are words."""
+    present = [cell for cell in cells if not is_missing(cell)]
+    numbers = sum(map(is_number, present))
+    return numbers, len(present) - numbers
+
+
+def starts_like_a_comment(row: Row) -> bool:
+    return row[0].lstrip().startswith(("#", "```")) and not is_missing(row[0])
+
+
+class Body:
+    """Typical rows: those with numbers, from far enough down to be past any header."""
+
+    def __init__(self, head: list[Row], separator: str | None = None) -> None:
+        self.separator = separator
+        rows = [row for row in head if not starts_like_a_comment(row)]
+        rows = rows if len(rows) > 1 else head
+        counts = [tally(row[:COLUMNS_JUDGED])[0] for row in rows]
+        rows = [row for row, count in zip(rows, counts, strict=True) if 3 * count >= max(counts)]
+        self.rows = rows[len(rows) // 2 :][-20:]
+        self.width = Counter(len(row) for row in reversed(self.rows)).most_common(1)[0][0]
+        self.numeric: list[int] = []
+        for i in range(self.width):
+            numbers, words = tally([row[i] for row in self.rows if i < len(row)])
+            if numbers >= max(words, 1):
+                self.numeric.append(i)
+            if len(self.numeric) == COLUMNS_JUDGED:
+                break
+
+    def values_in(self, row: Row) -> Row:
+        """The cells that stand in the columns of numbers."""
+        return [row[i].strip() for i in self.numeric if i < len(row)]
+
+    def names_in(self, row: Row) -> Row:
+        """The filled cells of the other columns, to the left of the last column of numbers."""
+        left = enumerate(row[: self.numeric[-1]])
+        return [cell.strip() for i, cell in left if i not in self.numeric and cell.strip()]
+
+    def is_comment(self, row: Row) -> bool:
+        """A line that starts with # is a row all the same if it has the table's cells and types."""
+        if not starts_like_a_comment(row):
+            return False
+        numbers, words = tally(self.values_in(row))
+        is_commented_out = 0 in self.numeric and row[0].lstrip()[1:2] in ("", " ")
+        return len(row) != self.width or words > numbers or is_commented_out

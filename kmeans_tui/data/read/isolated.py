@@ -1,0 +1,83 @@
+"""Calling a library in a process of its own.
+
+The readers of workbooks and of statistics files are compiled code that ends the whole process
+when it meets certain damaged or oversized files. Here that only ends the child.
+"""
+
+import os
+import pickle
+import resource
+import subprocess
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+from kmeans_tui.core.threads import check_cancelled
+from kmeans_tui.data.limits import LEAST_ADDRESS_SPACE, available_memory
+from kmeans_tui.errors import InputError
+
+
+class LibraryError(Exception):
+    """The library gave up on the file, for the reason in the message."""
+
+
+def call_isolated(module: str, function: str, *arguments: Any, **options: Any) -> Any:
+    """Raises InputError if the function does, and LibraryError for any other failure."""
+    request = pickle.dumps((module, function, arguments, options))
+    memory = available_memory() + LEAST_ADDRESS_SPACE
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    command = [sys.executable, "-P", "-m", __name__, str(memory)]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
+    ) as child:
+        try:
+            assert child.stdin
+            with suppress(BrokenPipeError):
+                child.stdin.write(request)
+            reply = _wait_for(child)
+        finally:
+            child.kill()
+    if child.returncode:
+        raise LibraryError("it is damaged, or its cells lie too far apart to fit in memory")
+    outcome = pickle.loads(reply)
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def _wait_for(child: "subprocess.Popen[bytes]") -> bytes:
+    while True:
+        check_cancelled()
+        with suppress(subprocess.TimeoutExpired):
+            return child.communicate(timeout=0.1)[0]
+
+
+def _answer() -> None:
+    from kmeans_tui.data.read.isolated import LibraryError  # Not the copy in __main__.
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    cap, hard_cap = resource.getrlimit(resource.RLIMIT_AS)
+    if cap == resource.RLIM_INFINITY:
+        with suppress(ValueError):  # macOS has no such limit.
+            resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[1]), hard_cap))
+    module, function, arguments, options = pickle.load(sys.stdin.buffer)
+    # Whatever the library prints must not get into the reply.
+    reply = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    try:
+        outcome = getattr(import_module(module), function)(*arguments, **options)
+    except (InputError, MemoryError) as error:
+        outcome = error
+    except Exception as error:
+        outcome = LibraryError(str(error))
+    with reply:
+        pickle.dump(outcome, reply)
+
+
+if __name__ == "__main__":
+    _answer()
