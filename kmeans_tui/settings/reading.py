@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from kmeans_tui.errors import InputError
-from kmeans_tui.settings.parsing import one_of, whole
+from kmeans_tui.settings.parsing import whole
 
 GAPS = "gaps"
 """The separator of a table lined up with tabs or runs of spaces, whose cells hold spaces."""
@@ -57,6 +57,15 @@ def _header(text: str) -> str:
     return text.lower()
 
 
+def _one_of(what: str, *choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in choices:
+            raise InputError(f"The {what} must be {' or '.join(choices)}, not {text!r}.")
+        return text.lower()
+
+    return parse
+
+
 def _option(metavar: str, about: str, parse: Callable[[str], Any] = str) -> Any:
     return field(default=None, metadata={"metavar": metavar, "help": about, "parse": parse})
 
@@ -70,13 +79,15 @@ class Reading:
     separator: str | None = _option("CHAR", "one character, tab, space, gaps or none", _separator)
     skip: int | None = _option("N", "the number of lines above the table", whole("skip", 0, 10**6))
     header: str | None = _option(
-        "yes|no|N", "whether there are column names, or in how many rows", _header
+        "yes|no|N", "yes, no, or the number of rows that hold the column names", _header
     )
-    decimal: str | None = _option("MARK", "point or comma", one_of("decimal", ("point", "comma")))
+    decimal: str | None = _option(
+        "MARK", "point or comma", _one_of("decimal mark", "point", "comma")
+    )
     totals: str | None = _option(
         "auto|data",
-        "data makes rows of whatever looks like totals or footnotes",
-        one_of("totals", ("auto", "data")),
+        "auto leaves out totals and footnotes; data keeps them",
+        _one_of("treatment of totals", "auto", "data"),
     )
 
     @classmethod

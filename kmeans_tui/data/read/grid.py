@@ -13,7 +13,7 @@ from kmeans_tui.errors import InputError
 from kmeans_tui.settings.reading import Reading, Remark
 from kmeans_tui.text import count
 
-Role: TypeAlias = Literal["skipped", "header", "data"]
+Role: TypeAlias = Literal["skipped", "header", "data", "total"]
 
 
 class Line(NamedTuple):

@@ -16,6 +16,7 @@ from kmeans_tui.errors import InputError
 from kmeans_tui.settings.reading import Reading
 from kmeans_tui.text import nearest_hint
 
+_handed_over: list[BinaryIO] = []
 _BUNDLED_PLAN = Reading(separator=",", encoding="utf-8", header="yes", totals="data")
 
 
@@ -49,7 +50,11 @@ def is_bundled(data: str) -> bool:
 
 def find_file(data: str, stdin: BinaryIO | None = None) -> File:
     if data == "-":
-        return _standard_input(stdin or sys.stdin.buffer)
+        # The app hands over the pipe once, and then makes standard input the keyboard.
+        if stdin:
+            _handed_over[:] = [stdin]
+        is_keyboard = bool(_handed_over) and sys.stdin.isatty()
+        return _standard_input(stdin or (_handed_over[0] if is_keyboard else sys.stdin.buffer))
     path = Path(os.path.expanduser(data))
     try:
         return _named_pipe(path, path.stat().st_ino) if path.is_fifo() else file_at(path)

@@ -17,6 +17,7 @@ from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.text import LONGEST_NAME, printable, shortened
 from kmeans_tui.ui.dialogs.dialog import Dialog
 from kmeans_tui.ui.state.session import Opened
+from kmeans_tui.ui.wording import in_the_app
 
 
 class FeaturesDialog(Dialog):
@@ -52,7 +53,7 @@ class FeaturesDialog(Dialog):
         yield Static(printable(dataset.summary), markup=False)
         yield self._list
         if dataset.notes:
-            notes = "\n".join(map(printable, dataset.notes))
+            notes = "\n".join(printable(in_the_app(note)) for note in dataset.notes)
             yield Static(notes, markup=False, classes="quiet", id="notes")
         yield self._policy
 

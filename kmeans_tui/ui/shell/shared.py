@@ -1,10 +1,13 @@
 """The commands that every view has. Dialogs are imported on use, to keep the launch short."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from kmeans_tui.core.start import Method
+from kmeans_tui.data.read.load import is_bundled
+from kmeans_tui.errors import InputError
 from kmeans_tui.settings.clustering import SCALES, parse
 from kmeans_tui.ui.commands import Command, Groups
 from kmeans_tui.ui.state.cursor import END
@@ -47,6 +50,7 @@ class Shared:
                 *tabs,
                 Command("z", "Main pane on the whole screen", self._maximize),
                 Command("o", "Open data", self._open, takes_text=True, is_urgent=True),
+                Command("R", "How the file is read", self._reading, takes_text=True),
                 Command("f", "Choose features", self._features, takes_text=True),
                 Command("e", "Export", self._export, self._are_names_known, takes_text=True),
             ],
@@ -98,6 +102,22 @@ class Shared:
         from kmeans_tui.ui.dialogs.open import OpenDialog
 
         await self._shell.app.push_screen(OpenDialog(self._state, self._shell))
+
+    async def _reading(self) -> None:
+        """For the file that has just been refused, or else for the one that is open."""
+        session = self._state.session
+        data, reading = session.failed_data, session.failed_reading
+        if not data or (self._state.opened and not os.path.exists(os.path.expanduser(data))):
+            opened = self._state.need_data()
+            data, reading = opened.data, opened.reading
+        if is_bundled(data):
+            raise InputError(
+                f"{data} is bundled data, so there is nothing to change in how it is read."
+            )
+        from kmeans_tui.ui.dialogs.reading import ReadingDialog
+
+        dialog = ReadingDialog(data, reading, self._state.unsettled_field, session.open)
+        await self._shell.app.push_screen(dialog)
 
     async def _features(self) -> None:
         from kmeans_tui.ui.dialogs.features import FeaturesDialog

@@ -76,6 +76,7 @@ class Session:
         self.pending: Change | None = None
         self.failed_data = ""
         """What was last asked for, until it opens."""
+        self.failed_reading = Reading()
         self.follows_advice = False
         """Whether K should move to the suggested one when the sweep ends."""
         self._names: dict[bytes, tuple[str, ...]] = {}
@@ -113,7 +114,7 @@ class Session:
             self.failed_data = ""
             self.follows_advice = choices.k is None and opened.table.default_k is None
 
-        self.failed_data = data
+        self.failed_data, self.failed_reading = data, reading
         change = Change(f"Reading {'standard input' if data == '-' else data}…", choices)
         self._begin(change, lambda: _prepared(data, reading, load(), choices), adopt)
 

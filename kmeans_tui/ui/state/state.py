@@ -8,11 +8,13 @@ from kmeans_tui.engine import Jobs, compute
 from kmeans_tui.errors import EXPECTED_ERRORS, InputError
 from kmeans_tui.outputs import Outputs
 from kmeans_tui.settings.clustering import Settings, parse
-from kmeans_tui.text import explain
+from kmeans_tui.settings.reading import ReadingError
+from kmeans_tui.text import explain, printable
 from kmeans_tui.ui.state.camera import Camera
 from kmeans_tui.ui.state.cursor import Cursor, Player
 from kmeans_tui.ui.state.runs import Playback
 from kmeans_tui.ui.state.session import Opened, Session
+from kmeans_tui.ui.wording import in_the_app
 
 
 class State:
@@ -39,6 +41,8 @@ class State:
         self.is_on_advice = False
         self.notice = ""
         self.notice_is_error = False
+        self.unsettled_field = ""
+        """The field of the reading plan that the last refused file asked about."""
         self._exports: set[Outputs] = set()
 
     @property
@@ -89,7 +93,10 @@ class State:
         self.changed()
 
     def fail(self, error: BaseException) -> None:
-        if isinstance(error, EXPECTED_ERRORS):
+        if isinstance(error, ReadingError):
+            self.unsettled_field = error.remark.field
+            self.tell(printable(in_the_app(error.remark)), is_error=True)
+        elif isinstance(error, EXPECTED_ERRORS):
             self.tell(explain(error), is_error=True)
         else:
             self._crashed(error)
