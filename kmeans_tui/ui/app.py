@@ -87,6 +87,10 @@ class KMeansApp(App[None]):
         else:
             await super().on_event(event)
 
+    async def action_quit(self) -> None:
+        if self.workspace:
+            await self.workspace.shared.leave()
+
     def _release_input(self) -> None:
         if self.type_ahead:
             self.call_later(self.type_ahead.release)

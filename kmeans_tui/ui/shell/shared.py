@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from textual.screen import Screen
+
 from kmeans_tui.core.start import Method
 from kmeans_tui.data.read.load import is_bundled
 from kmeans_tui.errors import InputError
@@ -22,11 +24,10 @@ class Shared:
     def __init__(self, shell: "Workspace") -> None:
         self._shell = shell
         self._state = state = shell.state
+        self._question: Screen[None] | None = None
         self.back = Command("escape", "Back out, dismiss or cancel", self._back, is_urgent=True)
         # Quitting waits for an export, which would otherwise be lost.
-        self.quit = Command(
-            "q", "Quit", shell.app.exit, lambda: not state.is_exporting, is_urgent=True
-        )
+        self.quit = Command("q", "Quit", self.leave, lambda: not state.is_exporting, is_urgent=True)
         self._help_command = Command("? f1", "Help", self._help, takes_text=True, is_urgent=True)
 
     def always(self) -> Groups:
@@ -68,6 +69,18 @@ class Shared:
             self._shell.view(PlaceView).begin()
         else:
             state.apply(state.session.settings.changed({name: text}))
+
+    async def leave(self) -> None:
+        """Quit, but ask first if that would lose something. Being told to twice is a yes."""
+        app = self._shell.app
+        unsaved = " ".join(view.unsaved for view in self._shell.views).strip()
+        if not unsaved or app.screen is self._question:
+            app.exit()
+            return
+        from kmeans_tui.ui.dialogs.dialog import Confirm
+
+        self._question = Confirm(f"{unsaved} Quit anyway?", app.exit)
+        await app.push_screen(self._question)
 
     def _next_seed(self) -> None:
         settings = self._state.session.settings

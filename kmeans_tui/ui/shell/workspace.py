@@ -34,7 +34,7 @@ class Workspace(Screen[None]):
     def __init__(self, state: State, look: Callable[[], Look], drawn: Callable[[], None]) -> None:
         super().__init__()
         self.state = state
-        self.look = look
+        self._look = look
         self._drawn = drawn
         self.views = [kind(state, self) for kind in VIEWS]
         self.tabs = [view for view in self.views if view.HAS_TAB]
@@ -59,6 +59,9 @@ class Workspace(Screen[None]):
         with self._stage:
             yield self._front
         yield from (self._status, self._footer, self._too_small)
+
+    def look(self) -> Look:
+        return self._look()
 
     # Views
 

@@ -20,6 +20,8 @@ class Shell(Protocol):
     def front(self) -> "View":
         """The view that is on screen."""
 
+    def look(self) -> Look: ...
+
     def view(self, kind: type[AnyView]) -> AnyView: ...
 
     def show(self, view: "View") -> None: ...
@@ -68,6 +70,11 @@ class View(Container):
     def back(self) -> bool:
         """Escape was pressed. Returns whether there was something to back out of."""
         return False
+
+    @property
+    def unsaved(self) -> str:
+        """A sentence on what would be lost by quitting, if anything would."""
+        return ""
 
     # The mouse. A pane's links are followed before any of these is called.
 
