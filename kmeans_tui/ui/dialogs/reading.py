@@ -10,7 +10,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid, Horizontal, VerticalScroll
-from textual.events import DescendantFocus, Mount
+from textual.events import DescendantFocus
 from textual.widgets import Label, Static
 
 from kmeans_tui.data.read.grid import Line
@@ -70,9 +70,9 @@ class ReadingDialog(Dialog):
         yield self._about
         yield self._scroller
 
-    def on_mount(self, event: Mount) -> None:
-        event.prevent_default()  # Every other dialog starts in its first field.
-        self.set_focus(self._fields.get(self._first_field, self._fields["sheet"]))
+    def on_mount(self) -> None:
+        if self._first_field:
+            self.call_next(self.set_focus, self._fields[self._first_field])
         self.on_input_changed()
 
     def on_descendant_focus(self, event: DescendantFocus) -> None:
