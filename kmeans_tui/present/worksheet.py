@@ -73,7 +73,7 @@ def worksheet(dataset: Dataset, steps: Sequence[Step], rows: Sequence[int] | Int
     """
     step = steps[-1]
     working = _Working(dataset, steps)
-    title, explanation = _HEADINGS[step.kind]
+    title, explanation = HEADINGS[step.kind]
     if step.kind == "start":
         return Worksheet(title, explanation, working.centers(), (), None, "", working.note())
     chooses = step.kind not in ("update", "reseed")
@@ -96,7 +96,7 @@ def working_of_square(dataset: Dataset, row: int, center: Floats) -> str:
     return f"{' + '.join(terms)} = {number(float(direct_squared(pair[:1], pair[1:])[0, 0]))}"
 
 
-_HEADINGS = {
+HEADINGS = {
     "start": ("Start", "The centers begin here. No point has a cluster yet."),
     "assign": ("Assign", "Each point joins the center at the least squared distance."),
     "update": ("Update", "Each center moves to the mean of its points."),

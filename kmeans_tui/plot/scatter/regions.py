@@ -1,5 +1,6 @@
 """The part of the picture that is nearest to each center, with edges finer than a cell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,8 @@ from kmeans_tui.plot.backdrop import Backdrop
 from kmeans_tui.plot.scatter.strokes import ACROSS, BITS, DOWN
 
 EIGHTHS = 8
+# Distances are worked out so many at a time.
+BLOCK = 1 << 20
 _ROW, _COLUMN = np.indices((EIGHTHS, EIGHTHS)).reshape(2, -1)
 _SHAPES = (
     {" ": _ROW < 0}
@@ -36,35 +39,63 @@ class Regions:
     """The border as a thin line."""
 
 
+class Survey:
+    """The nearest center across a grid of cells, looked at closely only where a border passes.
+
+    Regions are convex, so a cell whose four corners agree lies wholly in one of them.
+    """
+
+    def __init__(
+        self, scaled_at: Callable[[Floats], Floats], size: tuple[int, int], centers: Floats
+    ) -> None:
+        """`scaled_at` takes (n, 2) places in cells to the space of the centers."""
+        self._scaled_at = scaled_at
+        width, height = size
+        corners = np.indices((height + 1, width + 1), float)[::-1].transpose(1, 2, 0)
+        places = scaled_at(corners.reshape(-1, 2))
+        # Measured from the picture and by its size, squares keep their digits.
+        self._origin, self._unit = places[0], float(np.ptp(places, axis=0).max()) or 1.0
+        self._centers = (centers - self._origin) / self._unit
+        blocks = np.array_split(places, 1 + len(places) * len(centers) // BLOCK)
+        nearest = np.concatenate(
+            [pairwise_squared(self._near(each), self._centers).argmin(axis=1) for each in blocks]
+        )
+        around = _four_corners(nearest.reshape(corners.shape[:2]))
+        rows, columns = _differ(around).nonzero()
+        self.owners: Ints = around[..., 0].copy()
+        """(rows, columns): the center nearest to each cell's first corner."""
+        self.edge = rows, columns
+        """The cells that a border crosses."""
+        self.rivals: Ints = around[self.edge]
+        """For each of those, the centers nearest to its four corners."""
+        self._edge_corners = corners[self.edge]
+
+    def winners(self, offsets: Floats) -> Ints:
+        """For each edge cell, the nearest of its rivals at each of the (m, 2) offsets."""
+        cells = self._edge_corners[:, None] + offsets
+        if not len(cells):
+            return np.zeros(cells.shape[:2], np.intp)
+        places = self._near(self._scaled_at(cells.reshape(-1, 2))).reshape(*cells.shape[:2], -1)
+        rivals = self._centers[self.rivals]
+        scores = squared_norms(rivals)[:, None] - 2 * places @ rivals.transpose(0, 2, 1)
+        return np.take_along_axis(self.rivals, scores.argmin(axis=2), axis=1)
+
+    def eighths(self) -> Ints:
+        """For each edge cell, the nearest center in each of its 8 by 8 parts, row by row."""
+        return self.winners((np.column_stack([_COLUMN, _ROW]) + 0.5) / EIGHTHS)
+
+    def _near(self, scaled: Floats) -> Floats:
+        return (scaled - self._origin) / self._unit
+
+
 def find_regions(backdrop: Backdrop, centers: Floats) -> Regions | None:
     """None if the picture is only a shadow of the space, where regions have no true outline."""
     restore = backdrop.plane.restore
     if restore is None:
         return None
-
-    def places(cells: Floats) -> Floats:
-        """Relative to a center and to the picture's size, so that squares keep their digits."""
-        scaled = restore(backdrop.coordinates_at(cells.reshape(-1, 2)))
-        return np.asarray((scaled - centers[0]) / unit).reshape(*cells.shape[:-1], -1)
-
-    unit = backdrop.box.half_width
-    near_zero = (centers - centers[0]) / unit
-    corners = np.indices((backdrop.height + 1, backdrop.width + 1), float)[::-1].transpose(1, 2, 0)
-    nearest = pairwise_squared(places(corners.reshape(-1, 2)), near_zero).argmin(axis=1)
-    rivals = _four_corners(nearest.reshape(corners.shape[:2]))
-    # Regions are convex, so a cell whose corners agree lies wholly in one of them.
-    edge = _differ(rivals).nonzero()
-    owners, rivals = rivals[..., 0].copy(), rivals[edge]
-    if not len(rivals):
-        return Regions(owners, (edge[0], edge[1]), _GLYPHS[:0], *[edge[0]] * 3)
-
-    def winners(offsets: Floats) -> Ints:
-        """For each edge cell, which of its four rivals is nearest at each of the offsets."""
-        at, those = places(corners[edge][:, None] + offsets), near_zero[rivals]
-        scores = squared_norms(those)[:, None] - 2 * at @ those.transpose(0, 2, 1)
-        return np.take_along_axis(rivals, scores.argmin(axis=2), axis=1)
-
-    fine = winners((np.column_stack([_COLUMN, _ROW]) + 0.5) / EIGHTHS)
+    size = backdrop.width, backdrop.height
+    survey = Survey(lambda cells: restore(backdrop.coordinates_at(cells)), size, centers)
+    owners, edge, rivals, fine = survey.owners, survey.edge, survey.rivals, survey.eighths()
     areas = (fine[:, None] == rivals[..., None]).sum(axis=2)
     each = np.arange(len(rivals))
     first = rivals[each, areas.argmax(axis=1)]
@@ -73,10 +104,10 @@ def find_regions(backdrop: Backdrop, centers: Floats) -> Regions | None:
     shape, inks_first = _best_blocks(fine == first[:, None])
 
     lattice = np.indices((DOWN + 1, ACROSS + 1))[::-1].reshape(2, -1).T / [ACROSS, DOWN]
-    at_dots = winners(lattice).T.reshape(DOWN + 1, ACROSS + 1, -1)
+    at_dots = survey.winners(lattice).T.reshape(DOWN + 1, ACROSS + 1, len(rivals))
     patterns = (_differ(_four_corners(at_dots)) * BITS[..., None]).sum(axis=(0, 1))
     inked, bare = np.where(inks_first, [first, second], [second, first])
-    return Regions(owners, (edge[0], edge[1]), _GLYPHS[shape], inked, bare, patterns)
+    return Regions(owners, edge, _GLYPHS[shape], inked, bare, patterns)
 
 
 def _best_blocks(is_first: Bools) -> tuple[Ints, Bools]:
