@@ -4,18 +4,12 @@ Plotext aborts the whole process on a NaN or on a line far outside its limits. S
 given positions in cells, checked here, and never a user's numbers or text.
 """
 
-import sys
 from collections.abc import Sequence
-from types import ModuleType
 from typing import TypeAlias
 
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats
-
-# Plotext would spend a tenth of our launch on writing its help pages.
-vars(sys.modules.setdefault("plotext._doc.doc", ModuleType("unused"))).setdefault("docs", None)
-import plotext  # noqa: E402
 
 Ticks: TypeAlias = Sequence[tuple[float, str]]
 
@@ -38,6 +32,9 @@ def draw_figure(
     `size` is the plotting area in cells, with `margin` columns to its left for the axis and its
     labels. Positions are in cells from its lower left corner.
     """
+    # Plotext takes long to import, and most commands draw nothing.
+    import plotext
+
     width, height = size
     terminal = type(plotext.terminal)()
     terminal.limit(False, False)

@@ -94,9 +94,9 @@ class Slide:
 
         dataset, room = self._clustering.dataset, RIGHT - ASIDE
         shown, rows = len(self._stage.rows), len(dataset.scaled)
-        pen.write((ASIDE, TOP + 10), dataset.title, 21, BLACK, room=room)
+        pen.write((ASIDE, TOP + 10), f"K={len(self._colours)} · {dataset.title}", 21, BLACK, room=room)
         points = f"{rows:,} rows" if shown == rows else f"{shown:,} of {rows:,} rows"
-        pen.write((ASIDE, TOP + 38), f"K={len(self._colours)}, {points}", 16, MUTED)
+        pen.write((ASIDE, TOP + 38), points, 16, MUTED, room=room)
         pen.write((ASIDE, CHART_TOP - 22), "WCSS by step", 17, MUTED)
         pen.line([(ASIDE, CHART_BOTTOM), (RIGHT, CHART_BOTTOM)], GREY, 2)
         pen.write((ASIDE, bottom + 21), "0", 17, MUTED)

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from kmeans_tui.core.arrays import Floats, Ints, spaced_sample
+from kmeans_tui.core.distances import direct_squared
 from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.plot.framing import fitted
 from kmeans_tui.plot.look import Rgb
@@ -20,6 +21,7 @@ MOST_SHAPED, MOST_NUMBERED = 600, 60
 BLACK: Rgb = 32, 32, 32
 GREY: Rgb = 150, 150, 150
 WASH = 0.13
+BADGE = 15
 
 
 def tinted(colour: Rgb, strength: float) -> Rgb:
@@ -51,10 +53,14 @@ class Stage:
         stops, jumps = scene.paths()
         centers = scene.steps[-1].centers
         if progress < 1:
-            centers = stops[-1] = stops[-2] + progress * (centers - stops[-2])
+            before = scene.steps[-2].centers
+            centers = stops[-1] = before + progress * (centers - before)
             # The points keep their clusters until the centers have arrived.
             scene = Scene(scene.steps[:-1])
         pen = self._regions(centers)
+        # Paths pass under a small table's points, which must all show, and over a crowd.
+        if self.has_shapes:
+            self._paths(pen, self.pixels_of(stops), jumps.tolist())
         labels = scene.labels_of(self.rows)
         if labels is None:
             for place in self._places:
@@ -62,7 +68,8 @@ class Stage:
         else:
             changed = scene.changed(self.rows, labels) & (progress == 1)
             self._points(pen, labels, np.flatnonzero(changed))
-        self._paths(pen, self.pixels_of(stops), jumps.tolist())
+        if not self.has_shapes:
+            self._paths(pen, self.pixels_of(stops), jumps.tolist())
         self._centers(pen, self.pixels_of(centers).tolist())
         return pen.image
 
@@ -100,7 +107,7 @@ class Stage:
             pen.mark(place, self._radius, inks[cluster], cluster if self.has_shapes else 0)
         for i in changed.tolist():
             if self.has_shapes:
-                pen.disc(self._places[i], self._radius + 6, None, BLACK, 1.5)
+                pen.disc(self._places[i], self._radius + 6, None, inks[clusters[i]])
             else:
                 pen.disc(self._places[i], self._radius + 2, self._colours[clusters[i]], BLACK, 1)
 
@@ -125,10 +132,19 @@ class Stage:
                 continue
             if self.has_shapes:
                 # A ring leaves a point in sight when the center is right on it.
-                pen.disc((x, y), self._radius + 9, None, colour, 4)
-                x, y = x + self._radius + 15, max(y - self._radius - 15, 14)
-            pen.disc((x, y), 15, colour, WHITE)
+                pen.disc((x, y), self._radius + 9, None, BLACK, 3)
+                x, y = self._clear_place_beside(x, y)
+            pen.disc((x, y), BADGE, colour, WHITE)
             pen.write((x, y), str(cluster), 18, WHITE, "mm")
+
+    def _clear_place_beside(self, x: float, y: float) -> tuple[float, float]:
+        """For a center's number: the first place around it that covers no point, or the best."""
+        angles = np.radians(np.arange(-45, 315, 45))
+        around = (x, y) + (self._radius + BADGE + 8) * np.column_stack([np.cos(angles), np.sin(angles)])
+        clearance = np.sqrt(direct_squared(around, np.array(self._places)).min(axis=1))
+        clearance[((around < BADGE) | (around + BADGE > self._size)).any(axis=1)] = -1
+        x, y = around[clearance.clip(max=BADGE + self._radius).argmax()].tolist()
+        return x, y
 
     def _pixels(self, coordinates: Floats) -> Floats:
         box = self.box
