@@ -130,7 +130,7 @@ class Look:
             True: ((54, 55, 57), (52, 88, 124)),
             False: ((189, 183, 141), (224, 217, 210)),
         }
-        shade = Color.from_ansi(scales[self.is_dark][deviations > 0][level - 1])
+        shade = Color.from_ansi(scales[self.is_dark][int(deviations > 0)][level - 1])
         return _style(Color.from_ansi(231 if self.is_dark else 16), shade)
 
     @property

@@ -134,7 +134,9 @@ def test_regions_are_coloured_and_true_with_edges_finer_than_a_cell(background, 
     assert len(set(washes)) == 5 and all(np.ptp(wash.get_truecolor()) > 10 for wash in washes)
     chars, styles = grid_of(backdrop, Scene(steps, regions=True), look)
     for row, column in np.argwhere(chars == " ").tolist():
-        nearest = squared_distances(backdrop.place_at(column, row)[None], steps[-1].centers).argmin()
+        nearest = squared_distances(
+            backdrop.place_at(column, row)[None], steps[-1].centers
+        ).argmin()
         assert styles[row, column].bgcolor in (washes[nearest], look.badge(nearest).bgcolor)
     assert len(set(chars.ravel()) & set("▁▂▃▄▅▆▇▏▎▍▌▋▊▉")) > 6
 
@@ -208,7 +210,9 @@ def test_zooming_far_in_draws_lines_only_where_they_are_in_view():
         ("C", "UTF-8", False),
     ],
 )
-def test_a_locale_is_utf8_by_its_name_or_else_by_its_encoding(monkeypatch, name, encoding, expected):
+def test_a_locale_is_utf8_by_its_name_or_else_by_its_encoding(
+    monkeypatch, name, encoding, expected
+):
     monkeypatch.setenv("LC_ALL", name)
     monkeypatch.setattr("locale.getencoding", lambda: encoding)
     assert terminal_is_utf8() == expected

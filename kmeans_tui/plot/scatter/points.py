@@ -45,7 +45,8 @@ def mark_points(backdrop: Backdrop, scene: Scene, look: Look) -> Marks:
 
     winners = _majority(backdrop, codes)
     manner = np.full(len(winners), PLAIN)
-    if not backdrop.is_small:
+    # On a region's tint, a fainter ink would be hard to see and cost a slow link more bytes.
+    if not backdrop.is_small and not scene.regions:
         manner[backdrop.density < SPARSE] = THIN
     if labels is not None and scene.categories is None:
         manner[_mean(backdrop, scene.changed(voters, labels)) >= CHANGED_SHARE] = CHANGED
@@ -60,8 +61,8 @@ def mark_points(backdrop: Backdrop, scene: Scene, look: Look) -> Marks:
     colours_used = 1 + int((scene.center_colours() if scene.categories is None else codes).max())
     has_shapes = backdrop.is_small or look.needs_glyphs(colours_used)
     glyphs = np.array([_glyph(code, how, has_shapes, look) for code, how in pairs])[inks]
-    if has_shapes:
-        glyphs[(manner == THIN) & (backdrop.density < SPARSE / 2)] = look.speck
+    if has_shapes and not backdrop.is_small:
+        glyphs[(manner != CHANGED) & (backdrop.density < SPARSE / 2)] = look.speck
     styles = [_style(code, how, look) for code, how in pairs]
     return Marks(glyphs, inks, styles, manner == CHANGED)
 

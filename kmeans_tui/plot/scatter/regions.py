@@ -85,7 +85,7 @@ class Survey:
         return self.winners((np.column_stack([_COLUMN, _ROW]) + 0.5) / EIGHTHS)
 
     def _near(self, scaled: Floats) -> Floats:
-        return (scaled - self._origin) / self._unit
+        return np.asarray((scaled - self._origin) / self._unit)
 
 
 def find_regions(backdrop: Backdrop, centers: Floats) -> Regions | None:

@@ -94,7 +94,9 @@ class Slide:
 
         dataset, room = self._clustering.dataset, RIGHT - ASIDE
         shown, rows = len(self._stage.rows), len(dataset.scaled)
-        pen.write((ASIDE, TOP + 10), f"K={len(self._colours)} · {dataset.title}", 21, BLACK, room=room)
+        pen.write(
+            (ASIDE, TOP + 10), f"K={len(self._colours)} · {dataset.title}", 21, BLACK, room=room
+        )
         points = f"{rows:,} rows" if shown == rows else f"{shown:,} of {rows:,} rows"
         pen.write((ASIDE, TOP + 38), points, 16, MUTED, room=room)
         pen.write((ASIDE, CHART_TOP - 22), "WCSS by step", 17, MUTED)

@@ -140,7 +140,9 @@ class Stage:
     def _clear_place_beside(self, x: float, y: float) -> tuple[float, float]:
         """For a center's number: the first place around it that covers no point, or the best."""
         angles = np.radians(np.arange(-45, 315, 45))
-        around = (x, y) + (self._radius + BADGE + 8) * np.column_stack([np.cos(angles), np.sin(angles)])
+        around = (x, y) + (self._radius + BADGE + 8) * np.column_stack(
+            [np.cos(angles), np.sin(angles)]
+        )
         clearance = np.sqrt(direct_squared(around, np.array(self._places)).min(axis=1))
         clearance[((around < BADGE) | (around + BADGE > self._size)).any(axis=1)] = -1
         x, y = around[clearance.clip(max=BADGE + self._radius).argmax()].tolist()
