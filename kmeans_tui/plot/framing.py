@@ -46,9 +46,9 @@ def frame(plane: Plane, box: Box, size: tuple[int, int], true_shape: bool) -> tu
 def _equal_scales(across: Ruler, up: Ruler, column_per_row: float) -> tuple[Scale, Scale]:
     """Scales on which a column spans about `column_per_row` of what a row does."""
     finest = max(up.finest, across.finest / column_per_row)
-    choices = []
-    for y in up.spacings(finest, MOST_DISTORTION) + up.spacings(finest * (1 + MOST_DISTORTION)):
-        for x in across.spacings(max(y.per_cell * column_per_row, across.finest), MOST_DISTORTION):
+    choices, x_steps = [], across.round_steps(finest * column_per_row)
+    for y in up.spacings(up.round_steps(finest), finest):
+        for x in across.spacings(x_steps, y.per_cell * column_per_row):
             distortion = abs(math.log(x.per_cell / (y.per_cell * column_per_row)))
             if distortion <= MOST_DISTORTION:
                 used = finest / y.per_cell

@@ -34,6 +34,9 @@ DULL = 145
 # For categories, which must not be taken for clusters.
 OTHER_ON_DARK = (255, 197, 118, 51, 135, 216, 244, 100, 27, 218)
 OTHER_ON_LIGHT = (235, 197, 34, 93, 208, 37, 245, 58, 21, 213)
+# From grey through red, each further from the background than the last.
+EMBERS_ON_DARK = (238, 95, 161, 204, 217, 231)
+EMBERS_ON_LIGHT = (253, 181, 204, 161, 124, 52)
 BASIC_ON_DARK = (14, 11, 13, 10, 9, 12)
 BASIC_ON_LIGHT = (4, 1, 2, 5, 6, 3)
 SHAPES = "●▲■◆▼+×"
@@ -103,7 +106,8 @@ class Look:
         """From barely there at 0 to the strongest at 1, in no cluster's colour."""
         if self.colours < 256:
             return Style(dim=strength < 0.35, bold=strength > 0.65)
-        return _style(self._grey(0.25 + 0.75 * strength))
+        ramp = EMBERS_ON_DARK if self.is_dark else EMBERS_ON_LIGHT
+        return _style(Color.from_ansi(ramp[round(strength * (len(ramp) - 1))]))
 
     def badge(self, colour: int) -> Style:
         """Text on a cluster's colour."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -16,6 +16,8 @@ TickMaker: TypeAlias = Callable[[float, float, int], list[tuple[float, str]]]
 
 # What ticks twice or half as far apart as the ideal cost, as a share of the axis left unused.
 SPACING_WEIGHT = 0.08
+# Steps that differ by less than this share count as even, as years of 365 and 366 days do.
+EVEN = 0.005
 _TICK_COUNTS = (2, 3, 4, 6, 9, 13, 19, 28, 42)
 
 
@@ -66,23 +68,27 @@ class Ruler:
         """The least that a cell can span, with one cell to spare for centering the ticks."""
         return (self.high - self.low) / max(self.cells - 1, 1)
 
-    def spacings(self, per_cell: float, tolerance: float = 0.0) -> list[Spacing]:
-        """For each round step, the spacing whose cells span just over `per_cell`, if any.
-
-        They may span less by the share `tolerance`, so long as the limits stay in view.
-        """
+    def round_steps(self, per_cell: float) -> list[Spacing]:
+        """The steps that ticks can take if a cell spans about so much, each at its least gap."""
         middle, half = self.low / 2 + self.high / 2, per_cell * (self.cells - 1) / 2
         found = {}
         for most in _TICK_COUNTS:
             ticks = self.make_ticks(middle - half, middle + half, most)
             steps = np.diff([value for value, _ in ticks])
-            if len(steps) and steps[0] > 0 and np.ptp(steps) <= 1e-3 * steps[0]:
-                step = float(steps.mean())
-                gap = math.floor(step / max(per_cell * (1 - tolerance), self.finest) + 1e-6)
-                gap = min(gap, math.ceil(step / per_cell - 0.5))
-                if gap >= self._least_gap(ticks):
-                    found[gap] = Spacing(ticks[0][0], step, gap)
+            if len(steps) and steps[0] > 0 and np.ptp(steps) <= EVEN * steps[0]:
+                found[len(ticks)] = Spacing(ticks[0][0], float(steps.mean()), self._least_gap(ticks))
         return list(found.values())
+
+    def spacings(self, steps: Sequence[Spacing], per_cell: float) -> list[Spacing]:
+        """Those steps at the gaps that come nearest to `per_cell` and keep the limits in view."""
+        found = []
+        for each in steps:
+            widest = math.floor(each.step / self.finest + 1e-6)
+            exact = each.step / per_cell
+            for gap in {min(math.floor(exact), widest), min(math.ceil(exact), widest)}:
+                if gap >= each.gap:
+                    found.append(replace(each, gap=gap))
+        return found
 
     def cost(self, spacing: Spacing) -> float:
         """How far the ticks are from a comfortable distance apart."""
@@ -91,7 +97,7 @@ class Ruler:
 
     def best_scale(self, from_low: bool = False) -> Scale:
         """The scale that best trades room used against the spacing of its ticks."""
-        spacings = self.spacings(self.finest)
+        spacings = self.spacings(self.round_steps(self.finest), self.finest)
         if not spacings:
             return self.plain_scale(self.finest)
         best = min(spacings, key=lambda each: self.cost(each) - self.finest / each.per_cell)

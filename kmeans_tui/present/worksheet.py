@@ -209,7 +209,10 @@ class _Working:
 
 def _keeps_units(dataset: Dataset) -> bool:
     """Whether distances between the file's own numbers are the ones that are clustered."""
-    return dataset.scale == "none" and dataset.scaled.shape[1] == len(dataset.features)
+    way = np.arange(1.0, dataset.scaled.shape[1] + 1)
+    with np.errstate(all="ignore"):
+        start, end = dataset.space.backward(np.array([np.zeros_like(way), way]))
+    return start.shape == way.shape and np.allclose(end - start, way)
 
 
 def _as_shown(dataset: Dataset, scaled: Floats) -> Floats:

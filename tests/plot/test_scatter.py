@@ -9,7 +9,7 @@ from kmeans_tui.data.features.dataset import prepare
 from kmeans_tui.data.read.load import load_table
 from kmeans_tui.plot.backdrop import make_backdrop
 from kmeans_tui.plot.curve import draw_curve
-from kmeans_tui.plot.look import Look, terminal_is_utf8
+from kmeans_tui.plot.look import EMBERS_ON_DARK, Look, terminal_is_utf8
 from kmeans_tui.plot.plane import make_plane, opening_direction
 from kmeans_tui.plot.scatter import Scene, draw_scatter
 from kmeans_tui.plot.scatter.strokes import JOINTS
@@ -167,8 +167,8 @@ def test_seeding_shows_the_first_centers_and_far_points_brightest():
     assert [char for char in chars.ravel() if char.isdigit()] == ["0"]
     far_first = (-squared_distances(dataset.scaled, steps[0].centers[:1])[:, 0]).argsort()[:-1]
     columns, rows = backdrop.cells_of(dataset.scaled[far_first]).astype(int).T
-    greys = [style.color.get_truecolor().red for style in styles[rows, columns]]
-    assert greys == sorted(greys, reverse=True) and len(set(greys)) > 3
+    heats = [EMBERS_ON_DARK.index(style.color.number) for style in styles[rows, columns]]
+    assert heats == sorted(heats, reverse=True) and len(set(heats)) > 3
 
 
 def test_a_selected_row_is_marked_and_has_a_spoke_to_each_center():

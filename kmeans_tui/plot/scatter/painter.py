@@ -121,10 +121,13 @@ class _Painter:
         rows, columns = (indexes[is_free] for indexes in regions.edge)
         inked, bare = regions.inked[is_free], regions.bare[is_free]
         # A line parts regions that have the same shade, or none.
-        tints = np.array([hash(wash.bgcolor) for wash in washes])
+        tints = np.array([str(wash) for wash in washes])
         as_line = (tints[inked] == tints[bare]) | (look.marker == "ascii")
-        strokes = glyphs_for(look.marker)[regions.patterns[is_free]]
-        self._chars[rows, columns] = np.where(as_line, strokes, regions.blocks[is_free])
+        glyphs = regions.blocks[is_free]
+        if as_line.any():
+            patterns = regions.outline(is_dotted=look.marker == "braille")[is_free]
+            glyphs[as_line] = glyphs_for(look.marker)[patterns[as_line]]
+        self._chars[rows, columns] = glyphs
         block_inks = self._inks_for([Style(color=wash.bgcolor) for wash in washes])
         self._inks[rows, columns] = np.where(as_line, 0, block_inks[inked])
         behind[rows, columns] = np.where(as_line, behind[rows, columns], bare)

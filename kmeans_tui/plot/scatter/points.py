@@ -91,12 +91,12 @@ def _grey(backdrop: Backdrop, look: Look) -> Marks:
 
 
 def _by_odds(backdrop: Backdrop, odds: Floats, look: Look) -> Marks:
-    """Brighter, and where there is room larger, the likelier a point is to be the next center."""
+    """Hotter, and where there is room larger, the likelier a point is to be the next center."""
     ramp = np.array(list(ODDS_GLYPHS["ascii" if look.marker == "ascii" else "unicode"]))
     levels = (np.sqrt(_mean(backdrop, odds)) * len(ramp)).astype(np.intp).clip(max=len(ramp) - 1)
     glyphs = ramp[levels]
     if not backdrop.is_small and look.colours >= 256 and look.marker != "ascii":
-        glyphs[levels < len(ramp) - 2] = ""
+        glyphs[:] = ""
     styles = [look.shade(level / (len(ramp) - 1)) for level in range(len(ramp))]
     return Marks(glyphs, levels, styles, np.zeros(len(levels), bool))
 

@@ -19,6 +19,7 @@ _SHAPES = (
     | {glyph: EIGHTHS - size <= _ROW for size, glyph in enumerate("▁▂▃▄▅▆▇", 1)}
     | {glyph: size > _COLUMN for size, glyph in enumerate("▏▎▍▌▋▊▉", 1)}
 )
+_SIDE_MIDDLES = np.array([(0.5, 0), (0, 0.5), (1, 0.5), (0.5, 1)])
 _GLYPHS = np.array(list(_SHAPES))
 _INKED = np.array(list(_SHAPES.values()), float)
 
@@ -35,8 +36,19 @@ class Regions:
     """The center on the side that the block covers."""
     bare: Ints
     """The center on the other side."""
-    patterns: Ints
-    """The border as a thin line."""
+    survey: "Survey"
+
+    def outline(self, is_dotted: bool) -> Ints:
+        """The border as a thin line: a pattern of dots for each cell, or 0 where it only grazes.
+
+        A line is unbroken and one mark thick if it has a mark wherever it parts the middles of
+        the four sides. The marks are dots if `is_dotted`, and otherwise whole cells.
+        """
+        corners = np.indices((DOWN, ACROSS))[::-1].reshape(2, -1).T
+        offsets = (corners[:, None] + _SIDE_MIDDLES).reshape(-1, 2) / (ACROSS, DOWN)
+        dots = _differ(self.survey.winners(offsets).reshape(-1, len(corners), 4))
+        patterns: Ints = dots @ BITS.ravel()
+        return patterns if is_dotted else patterns * _differ(self.survey.winners(_SIDE_MIDDLES))
 
 
 class Survey:
@@ -103,11 +115,8 @@ def find_regions(backdrop: Backdrop, centers: Floats) -> Regions | None:
     owners[edge] = first
     shape, inks_first = _best_blocks(fine == first[:, None])
 
-    lattice = np.indices((DOWN + 1, ACROSS + 1))[::-1].reshape(2, -1).T / [ACROSS, DOWN]
-    at_dots = survey.winners(lattice).T.reshape(DOWN + 1, ACROSS + 1, len(rivals))
-    patterns = (_differ(_four_corners(at_dots)) * BITS[..., None]).sum(axis=(0, 1))
     inked, bare = np.where(inks_first, [first, second], [second, first])
-    return Regions(owners, edge, _GLYPHS[shape], inked, bare, patterns)
+    return Regions(owners, edge, _GLYPHS[shape], inked, bare, survey)
 
 
 def _best_blocks(is_first: Bools) -> tuple[Ints, Bools]:

@@ -84,8 +84,8 @@ def _clipped(starts: Floats, ends: Floats, limits: Floats | Ints) -> tuple[Float
 def glyphs_for(marker: str) -> NDArray[np.str_]:
     """The character for each pattern."""
     if marker == "braille":
-        return np.array([chr(0x2800 + pattern) for pattern in range(256)])
-    return np.array([_stroke_like(pattern) for pattern in range(256)])
+        return np.array([" ", *(chr(0x2800 + pattern) for pattern in range(1, 256))])
+    return np.array([" ", *(_stroke_like(pattern) for pattern in range(1, 256))])
 
 
 def _stroke_like(pattern: int) -> str:
