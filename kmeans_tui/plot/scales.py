@@ -76,7 +76,9 @@ class Ruler:
             ticks = self.make_ticks(middle - half, middle + half, most)
             steps = np.diff([value for value, _ in ticks])
             if len(steps) and steps[0] > 0 and np.ptp(steps) <= EVEN * steps[0]:
-                found[len(ticks)] = Spacing(ticks[0][0], float(steps.mean()), self._least_gap(ticks))
+                found[len(ticks)] = Spacing(
+                    ticks[0][0], float(steps.mean()), self._least_gap(ticks)
+                )
         return list(found.values())
 
     def spacings(self, steps: Sequence[Spacing], per_cell: float) -> list[Spacing]:
