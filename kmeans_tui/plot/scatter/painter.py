@@ -15,6 +15,7 @@ from kmeans_tui.plot.scatter.scene import Scene
 from kmeans_tui.plot.scatter.strokes import JOINTS, glyphs_for, route, trace
 
 MOST_SPOKES = 8
+RING_SIDES = 24
 # A center's number is written at most this many columns, or half as many rows, from the center.
 LABEL_REACH = 6
 # Numbers get a space on each side where the picture has this many cells for each center.
@@ -39,6 +40,8 @@ def draw_scatter(backdrop: Backdrop, scene: Scene, look: Look) -> list[Text]:
         painter.paths()
     if scene.selected is not None and scene.spokes and centers is not None:
         painter.spokes(scene.selected, centers)
+    if scene.pointer and scene.brush:
+        painter.ring(scene.pointer, scene.brush)
     painter.merge_layers()
     if centers is not None:
         painter.centers(centers)
@@ -99,6 +102,15 @@ class _Painter:
         clusters = lengths.argsort()[:MOST_SPOKES][::-1]
         starts = np.tile(start, (len(clusters), 1))
         self._dotted(starts, ends[clusters], clusters, thick=is_own[clusters])
+
+    def ring(self, cell: tuple[int, int], radius: float) -> None:
+        angles = np.linspace(0, 2 * np.pi, RING_SIDES + 1)
+        middle = self._backdrop.coordinates_at(np.array(cell) + 0.5)
+        rim = self._backdrop.cell_at(middle + radius * np.column_stack([np.cos(angles), np.sin(angles)]))
+        patterns, _ = trace(rim[:-1], rim[1:], self._size, thick=np.zeros(RING_SIDES, bool))
+        drawn = (patterns > 0) & (self._chars == " ")
+        self._chars[drawn] = glyphs_for(self._look.marker)[patterns[drawn]]
+        self._inks[drawn] = self.canvas.ink(self._look.accent)
 
     def _dotted(self, starts: Floats, ends: Floats, clusters: Ints, thick: Bools) -> None:
         patterns, lines = trace(starts, ends, self._size, thick)

@@ -33,6 +33,8 @@ class Scene:
     """Centers being placed by hand, scaled. They are shown when there are no steps."""
     pointer: tuple[int, int] | None = None
     """A (column, row) of the plotting area."""
+    brush: float | None = None
+    """The radius of a ring around the pointer, in the plane's units."""
     keep_paths: bool = False
     """Whether the centers' paths stay on the last step too."""
     selected: int | None = None

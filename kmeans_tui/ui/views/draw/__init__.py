@@ -1,0 +1,1 @@
+"""Drawing your own data."""
