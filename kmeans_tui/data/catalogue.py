@@ -150,11 +150,12 @@ def bundled_file(name: str) -> Path:
     return (inside if inside.is_dir() else package.parent / "datasets") / f"{name}.csv"
 
 
-def generated_table(name: str) -> Table:
+def generated_table(name: str, most_rows: int | None = None) -> Table:
     entry = CATALOGUE[name]
     assert entry.generate is not None
     points, groups = entry.generate(Random(0))
-    return table_of_points(name, points.round(4), entry.columns, groups)
+    groups = None if groups is None else groups[:most_rows]
+    return table_of_points(name, points[:most_rows].round(4), entry.columns, groups)
 
 
 def table_of_points(

@@ -197,7 +197,7 @@ def _dots(plane: Plane, box: Box, width: int, height: int, across: int, down: in
         row = bins(plane.ys[part], box.y, -box.half_height, rows)
         return numbers.take(row * (columns + 2) + column)
 
-    return np.concatenate(over_blocks(of_block, len(plane.xs), 1 << 16))
+    return np.concatenate([np.zeros(0, np.intp), *over_blocks(of_block, len(plane.xs), 1 << 16)])
 
 
 def _lit_dots(counts: Ints, density: Floats) -> Ints:

@@ -8,17 +8,21 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
-from textual.widgets import Input, Label, OptionList
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input, Label, OptionList, Static
 
 from kmeans_tui.data.catalogue import CATALOGUE
+from kmeans_tui.engine import Derived
 from kmeans_tui.errors import InputError
 from kmeans_tui.plot.tables import plain
 from kmeans_tui.settings.reading import reading_from_words
 from kmeans_tui.ui.dialogs.dialog import Dialog
+from kmeans_tui.ui.dialogs.preview import Preview, preview_of
 from kmeans_tui.ui.state.state import State
+from kmeans_tui.ui.views.draw.view import DrawView
 from kmeans_tui.ui.views.view import Shell
 from kmeans_tui.ui.widgets.field import Field
+from kmeans_tui.ui.widgets.pane import Pane
 
 TABLE_ENDINGS = (
     *(".csv", ".tsv", ".txt", ".dat", ".data", ".gz", ".parquet", ".pq"),
@@ -26,9 +30,19 @@ TABLE_ENDINGS = (
 )
 MOST_SCANNED = 20_000
 MOST_LISTED = 300
+# The entry that opens a blank sheet. No path has a null character.
+DRAW = "\0draw"
+ABOUT_DRAWING = "Add, spray and erase points with the mouse or the keys, then cluster or save them."
 
 
 class OpenDialog(Dialog):
+    DEFAULT_CSS = """
+    OpenDialog #browser { height: 1fr; }
+    OpenDialog #entries { width: 30%; min-width: 22; }
+    OpenDialog #glance { margin: 1 0 1 2; }
+    OpenDialog #preview { height: 1fr; }
+    OpenDialog #about { height: 2; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "move(1)", priority=True),
         Binding("up", "move(-1)", priority=True),
@@ -41,14 +55,17 @@ class OpenDialog(Dialog):
         self._state, self._shell = state, shell
         self._path = Field(state.session.failed_data, "a file, a folder or a bundled name")
         self._options = Field(placeholder="rarely needed: --sheet NAME --decimal comma")
-        self._list = OptionList(compact=True)
+        self._list = OptionList(compact=True, id="entries")
         self._list.can_focus = False
         self._entries: list[str] = []
         self._listed_for: str | None = None
+        self._picture, self._about = Pane("preview", ""), Static(markup=False, id="about")
+        self._preview: Derived[Preview] = Derived(state.jobs, self._show_preview)
 
     def contents(self) -> ComposeResult:
         yield Horizontal(Label("Data"), self._path, classes="row")
-        yield self._list
+        glance = Vertical(self._picture, self._about, id="glance")
+        yield Horizontal(self._list, glance, id="browser")
         yield Horizontal(Label("Reading options"), self._options, classes="row")
 
     def on_mount(self) -> None:
@@ -56,6 +73,15 @@ class OpenDialog(Dialog):
 
     def on_input_changed(self, _: Input.Changed) -> None:
         self._list_entries()
+
+    def on_unmount(self) -> None:
+        self._preview.forget()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._request_preview()
+
+    def on_pane_resized(self) -> None:
+        self._request_preview()
 
     def on_option_list_option_selected(self) -> None:
         self.call_later(self.action_accept)
@@ -69,8 +95,11 @@ class OpenDialog(Dialog):
 
     def accept(self) -> None:
         self._list_entries()
-        typed, at = self._path.value.strip(), self._list.highlighted
-        chosen = typed if at is None else self._entries[at]
+        chosen = self._chosen
+        if chosen == DRAW:
+            self.action_close()
+            self._shell.show(self._shell.view(DrawView))
+            return
         if chosen not in CATALOGUE and os.path.isdir(os.path.expanduser(chosen)):
             self._path.value = os.path.join(os.path.normpath(chosen), "")
             self._path.cursor_position = len(self._path.value)
@@ -85,22 +114,42 @@ class OpenDialog(Dialog):
         self.action_close()
         self._state.session.open(chosen, reading)
 
+    @property
+    def _chosen(self) -> str:
+        at = self._list.highlighted
+        return self._path.value.strip() if at is None else self._entries[at]
+
+    def _request_preview(self) -> None:
+        wanted = self._chosen, self._picture.room, self._shell.look().marker
+        if self._chosen == DRAW:
+            self._preview.request(DRAW, lambda: Preview(ABOUT_DRAWING))
+        else:
+            self._preview.request(wanted, lambda: preview_of(*wanted))
+
+    def _show_preview(self) -> None:
+        preview = self._preview.value
+        if preview and preview.backdrop:
+            self._picture.show(preview.picture(self._shell.look()))
+            self._about.update(preview.words)
+        elif preview:
+            self._picture.say(preview.words)
+            self._about.update("")
+
     def _list_entries(self) -> None:
         typed = self._path.value.strip()
         if typed == self._listed_for:
             return
         self._listed_for = typed
-        entries = {
-            name: Text.assemble(f"{name:<15}", (f"{each.rows:>9,} rows  {each.lesson}", "dim"))
-            for name, each in CATALOGUE.items()
-            if name.startswith(typed)
-        }
-        entries |= _files(*os.path.split(typed))
+        entries = {name: Text(name) for name in CATALOGUE if name.startswith(typed)}
+        files = _files(*os.path.split(typed))
+        drawing = {DRAW: Text("Draw your own data", "bold")} if "draw".startswith(typed) else {}
+        entries |= drawing | files
         self._entries = list(entries)
         self._list.set_options(entries.values())
-        is_whole = not typed or typed in CATALOGUE or os.path.exists(os.path.expanduser(typed))
+        is_whole = typed in CATALOGUE or os.path.exists(os.path.expanduser(typed))
         self._list.highlighted = None if is_whole or not entries else 0
         self.complain("")
+        self._request_preview()
 
 
 def _files(folder: str, start: str) -> dict[str, Text]:
@@ -115,11 +164,12 @@ def _files(folder: str, start: str) -> dict[str, Text]:
     except (OSError, ValueError):
         return {}
     names = [
-        name + "/" * is_folder
+        f"{name}/" if is_folder else name
         for is_folder, name in sorted(found)
         if is_folder or start or name.lower().endswith(TABLE_ENDINGS)
     ]
+    names = names[:MOST_LISTED] if start else [*names[:MOST_LISTED], "../"]
     return {
-        os.path.join(folder, name): plain(name, "bold" * name.endswith("/"))
-        for name in names[:MOST_LISTED] + ["../"] * (not start)
+        os.path.join(folder, name): plain(name, "bold" if name.endswith("/") else "")
+        for name in names
     }

@@ -3,6 +3,7 @@
 from kmeans_tui.ui.views.choose.view import ChooseView
 from kmeans_tui.ui.views.clusters.view import ClustersView
 from kmeans_tui.ui.views.compare.view import CompareView
+from kmeans_tui.ui.views.draw.view import DrawView
 from kmeans_tui.ui.views.place.view import PlaceView
 from kmeans_tui.ui.views.run.view import RunView
 from kmeans_tui.ui.views.view import View
@@ -13,4 +14,5 @@ VIEWS: tuple[type[View], ...] = (
     ChooseView,
     ClustersView,
     PlaceView,
+    DrawView,
 )

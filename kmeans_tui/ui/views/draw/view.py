@@ -51,7 +51,7 @@ class DrawView(View):
         "press space. Shift and an arrow draws on the way. The right button always erases.",
         "The tools": "Add puts single points just where you point. Spray makes a cloud as wide as "
         "the brush, which is the ring around the pointer. Erase removes what is in the ring.",
-        "Your drawing": "Enter clusters it, and d brings you back to change it. It is kept until "
+        "Your drawing": "Enter clusters it, and D brings you back to change it. It is kept until "
         "you quit, and w saves it as a CSV file.",
     }
 
@@ -75,7 +75,7 @@ class DrawView(View):
 
     def commands_everywhere(self) -> Groups:
         show = partial(self.shell.show, self)
-        return {"Views and data": [Command("d", "Draw your own data", show)]}
+        return {"Views and data": [Command("D", "Draw your own data", show)]}
 
     def commands(self) -> Groups:
         easel = self.easel
@@ -248,5 +248,5 @@ class DrawView(View):
             facts.append(f"saved as {printable(str(sketch.path))}")
         advice = "Click, drag or press space to draw. Try long bands, rings or uneven clouds."
         if len(sketch.points):
-            advice = "Press Enter to cluster it, and then d to come back and change it."
+            advice = "Press Enter to cluster it, and then D to come back and change it."
         return [Text(" · ".join(facts)), Text(advice, look.muted)]
