@@ -1,6 +1,6 @@
 """What a user can say about how a file is read. The commands build their options from it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -104,14 +104,3 @@ class Reading:
             for name, value in values.items()
             if value is not None
         }
-
-
-def reading_from_words(words: Sequence[str]) -> Reading:
-    """From options as a command takes them, such as ["--sheet", "sales"]."""
-    parts = [
-        part for word in words for part in (word.split("=", 1) if word[:2] == "--" else [word])
-    ]
-    known = {f"--{each.name}": each.name for each in fields(Reading)}
-    if len(parts) % 2 or not set(parts[::2]) <= set(known):
-        raise InputError(f"The reading options are {', '.join(known)}, each with a value.")
-    return Reading.parsed(dict(zip(map(known.__getitem__, parts[::2]), parts[1::2], strict=True)))

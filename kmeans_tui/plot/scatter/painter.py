@@ -106,7 +106,9 @@ class _Painter:
     def ring(self, cell: tuple[int, int], radius: float) -> None:
         angles = np.linspace(0, 2 * np.pi, RING_SIDES + 1)
         middle = self._backdrop.coordinates_at(np.array(cell) + 0.5)
-        rim = self._backdrop.cell_at(middle + radius * np.column_stack([np.cos(angles), np.sin(angles)]))
+        rim = self._backdrop.cell_at(
+            middle + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+        )
         patterns, _ = trace(rim[:-1], rim[1:], self._size, thick=np.zeros(RING_SIDES, bool))
         drawn = (patterns > 0) & (self._chars == " ")
         self._chars[drawn] = glyphs_for(self._look.marker)[patterns[drawn]]

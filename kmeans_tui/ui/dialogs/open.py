@@ -1,7 +1,7 @@
 """The dataset picker: bundled data, and files by browsing or typing."""
 
 import os
-import shlex
+import re
 from itertools import islice
 from typing import ClassVar
 
@@ -15,7 +15,7 @@ from kmeans_tui.data.catalogue import CATALOGUE
 from kmeans_tui.engine import Derived
 from kmeans_tui.errors import InputError
 from kmeans_tui.plot.tables import plain
-from kmeans_tui.settings.reading import reading_from_words
+from kmeans_tui.settings.reading import Reading
 from kmeans_tui.ui.dialogs.dialog import Dialog
 from kmeans_tui.ui.dialogs.preview import Preview, preview_of
 from kmeans_tui.ui.state.state import State
@@ -25,14 +25,21 @@ from kmeans_tui.ui.widgets.field import Field
 from kmeans_tui.ui.widgets.pane import Pane
 
 TABLE_ENDINGS = (
-    *(".csv", ".tsv", ".txt", ".dat", ".data", ".gz", ".parquet", ".pq"),
-    *(".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".npy"),
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".gz", ".bz2", ".xz", ".zip"),
+    *(".json", ".jsonl", ".ndjson", ".geojson", ".xlsx", ".xls", ".xlsm", ".xlsb", ".ods"),
+    *(".parquet", ".pq", ".feather", ".arrow", ".npy", ".sqlite", ".db"),
+    *(".sav", ".por", ".dta", ".sas7bdat", ".xpt"),
 )
+# A file, or a partition such as year=2024, of a table that is a folder.
+_PARQUET_PART = re.compile(r"\.parquet$|=.*/$")
 MOST_SCANNED = 20_000
 MOST_LISTED = 300
-# The entry that opens a blank sheet. No path has a null character.
-DRAW = "\0draw"
-ABOUT_DRAWING = "Add, spray and erase points with the mouse or the keys, then cluster or save them."
+# Entries that are no path, which never has a null character.
+DRAW, AS_TABLE = "\0draw", "\0table"
+ABOUT = {
+    DRAW: "Add, spray and erase points with the mouse or the keys, then cluster or save them.",
+    AS_TABLE: "The Parquet files in this folder and its partitions, read as one table.",
+}
 
 
 class OpenDialog(Dialog):
@@ -42,6 +49,7 @@ class OpenDialog(Dialog):
     OpenDialog #glance { margin: 1 0 1 2; }
     OpenDialog #preview { height: 1fr; }
     OpenDialog #about { height: 2; }
+    OpenDialog .row Label { width: 5; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "move(1)", priority=True),
@@ -54,7 +62,6 @@ class OpenDialog(Dialog):
         super().__init__("Open data", "type a path, or ↑↓ · enter open · esc cancel", is_large=True)
         self._state, self._shell = state, shell
         self._path = Field(state.session.failed_data, "a file, a folder or a bundled name")
-        self._options = Field(placeholder="rarely needed: --sheet NAME --decimal comma")
         self._list = OptionList(compact=True, id="entries")
         self._list.can_focus = False
         self._entries: list[str] = []
@@ -66,7 +73,6 @@ class OpenDialog(Dialog):
         yield Horizontal(Label("Data"), self._path, classes="row")
         glance = Vertical(self._picture, self._about, id="glance")
         yield Horizontal(self._list, glance, id="browser")
-        yield Horizontal(Label("Reading options"), self._options, classes="row")
 
     def on_mount(self) -> None:
         self._list_entries()
@@ -100,19 +106,16 @@ class OpenDialog(Dialog):
             self.action_close()
             self._shell.show(self._shell.view(DrawView))
             return
-        if chosen not in CATALOGUE and os.path.isdir(os.path.expanduser(chosen)):
+        if chosen.endswith(AS_TABLE):
+            chosen = os.path.normpath(chosen.removesuffix(AS_TABLE))
+        elif chosen not in CATALOGUE and os.path.isdir(os.path.expanduser(chosen)):
             self._path.value = os.path.join(os.path.normpath(chosen), "")
             self._path.cursor_position = len(self._path.value)
             return
         if chosen in ("", "-"):
             raise InputError("Type a path, or pick from the list with the arrow keys.")
-        try:
-            words = shlex.split(self._options.value)
-        except ValueError as error:
-            raise InputError(f"The reading options cannot be read: {error}.") from None
-        reading = reading_from_words(words)
         self.action_close()
-        self._state.session.open(chosen, reading)
+        self._state.session.open(chosen, Reading())
 
     @property
     def _chosen(self) -> str:
@@ -121,8 +124,8 @@ class OpenDialog(Dialog):
 
     def _request_preview(self) -> None:
         wanted = self._chosen, self._picture.room, self._shell.look().marker
-        if self._chosen == DRAW:
-            self._preview.request(DRAW, lambda: Preview(ABOUT_DRAWING))
+        if about := next((ABOUT[end] for end in ABOUT if self._chosen.endswith(end)), ""):
+            self._preview.request(about, lambda: Preview(about))
         else:
             self._preview.request(wanted, lambda: preview_of(*wanted))
 
@@ -169,7 +172,10 @@ def _files(folder: str, start: str) -> dict[str, Text]:
         if is_folder or start or name.lower().endswith(TABLE_ENDINGS)
     ]
     names = names[:MOST_LISTED] if start else [*names[:MOST_LISTED], "../"]
-    return {
+    entries = {}
+    if not start and folder and any(_PARQUET_PART.search(name) for name in names):
+        entries[os.path.join(folder, AS_TABLE)] = Text("All as one table", "bold")
+    return entries | {
         os.path.join(folder, name): plain(name, "bold" if name.endswith("/") else "")
         for name in names
     }

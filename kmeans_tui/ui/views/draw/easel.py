@@ -56,7 +56,8 @@ class Easel:
         assert self._framed
         box, size, marker = self._framed
         x_axis, y_axis = (Axis(name, UNSCALED) for name in COLUMNS)
-        plane = Plane(x_axis, y_axis, *points.T, np.asarray, np.asarray, 1.0, box, box)
+        xs, ys = points.T
+        plane = Plane(x_axis, y_axis, xs, ys, np.asarray, np.asarray, 1.0, box, box)
         return make_backdrop(plane, box, size, marker)
 
     @property

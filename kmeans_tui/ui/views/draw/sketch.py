@@ -24,7 +24,7 @@ class Sketch:
         self.points: Floats = np.empty((0, 2))
         self.path: Path | None = None
         """Where it was last saved."""
-        self._saved = self.points
+        self._saved: Floats = self.points
         self._earlier: list[Floats] = []
         self._is_in_stroke = False
         self._rng = np.random.default_rng(0)
@@ -67,7 +67,9 @@ class Sketch:
 
     def save(self, path: Path, force: bool) -> None:
         with atomic_file(path, force) as file:
-            np.savetxt(file, self.points, f"%.{DECIMALS}f", ",", header=",".join(COLUMNS), comments="")
+            np.savetxt(
+                file, self.points, f"%.{DECIMALS}f", ",", header=",".join(COLUMNS), comments=""
+            )
         self.path, self._saved = path, self.points
 
     def need_points(self) -> None:

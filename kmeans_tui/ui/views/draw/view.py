@@ -91,7 +91,9 @@ class DrawView(View):
         for way, (letter, right, down) in MOVES.items():
             move, stroke = (partial(self._move, right, down, draws) for draws in (False, True))
             moves.append(Command(f"{way} {letter}", f"Pointer {way}", move, is_framed))
-            strokes.append(Command(f"{letter.upper()} shift+{way}", f"Draw {way}", stroke, is_framed))
+            strokes.append(
+                Command(f"{letter.upper()} shift+{way}", f"Draw {way}", stroke, is_framed)
+            )
         return {
             "Your drawing": [
                 Command("enter", "Cluster the drawing", self._cluster),
@@ -138,7 +140,7 @@ class DrawView(View):
         table: Future[Table] = Future()
         table.set_result(sketch.table())
         # The command that the export shows must not name a file that holds something else.
-        data = str(sketch.path) if sketch.path and sketch.is_saved else "-"
+        data = str(sketch.path) if sketch.path and sketch.is_saved else "unsaved-drawing.csv"
         self.state.session.open(data, Reading(), table)
         self.shell.go_home()
 
@@ -214,7 +216,9 @@ class DrawView(View):
         easel, points = self.easel, self.easel.sketch.points
         easel.frame(self._sheet.room, look.marker)
         if easel.sheet:
-            self._picture.request((easel.sheet, points.tobytes()), lambda: easel.backdrop_of(points))
+            self._picture.request(
+                (easel.sheet, points.tobytes()), lambda: easel.backdrop_of(points)
+            )
 
     def draw(self, look: Look) -> None:
         easel, picture = self.easel, self._picture.latest
