@@ -18,13 +18,15 @@ class Nearest(NamedTuple):
     labels: Ints
     near: Floats
     next: Floats
+    rivals: Ints
+    """Which center is probably next."""
 
 
 def lift_rows(rows: Floats, out: Floats) -> Floats:
     """Fill (n, d + 2) `out` with [x, 1, |x|²]."""
-    out[:, :-2] = rows
-    out[:, -2] = 1
-    out[:, -1] = squared_norms(rows)
+    out[..., :-2] = rows
+    out[..., -2] = 1
+    out[..., -1] = squared_norms(rows)
     return out
 
 
@@ -35,6 +37,25 @@ def lift_centers(centers: Floats, dtype: Any, shrink: float = 1.0) -> Floats:
     lifted[..., -2] = squared_norms(centers) * shrink
     lifted[..., -1] = shrink
     return lifted
+
+
+def least_scores(scores: Floats) -> tuple[Ints, Floats]:
+    """Which of (..., k, n) scores is least in each column, and that score. Spoils `scores`.
+
+    With the center's number in the lowest bits of its score, `min` is `argmin` as well, at a
+    fraction of the cost.
+    """
+    k, whole = scores.shape[-2], f"i{scores.itemsize}"
+    index_bits = _index_bits(k)
+    packed = scores.view(whole)
+    packed &= ~index_bits
+    packed |= np.arange(k, dtype=whole)[:, None]
+    least = np.minimum.reduce(scores, axis=-2)
+    return least.view(whole) & index_bits, least
+
+
+def _index_bits(k: int) -> int:
+    return (1 << (k - 1).bit_length()) - 1
 
 
 def screened_nearest(lifted: Floats, centers: Floats) -> Nearest:
@@ -48,26 +69,21 @@ def screened_nearest(lifted: Floats, centers: Floats) -> Nearest:
     weights = lift_centers(centers, lifted.dtype, 1 - error)
     labels = np.empty(n, f"i{lifted.itemsize}")
     bounds = np.empty((2, n), lifted.dtype)
-    index_bits = (1 << (k - 1).bit_length()) - 1
-    numbers = np.arange(k, dtype=labels.dtype)[:, None]
     block = max(512, SCREENED_CELLS // k)
     for start in range(0, n, block):
         part = slice(start, start + block)
         scores = weights @ lifted[part].T
-        # With the center's number in the lowest bits of its score, `min` is `argmin` as well.
-        packed = scores.view(labels.dtype)
-        packed &= ~index_bits
-        packed |= numbers
-        best = np.minimum.reduce(scores, axis=0, out=bounds[0, part])
-        found = np.bitwise_and(best.view(labels.dtype), index_bits, out=labels[part])
+        found, bounds[0, part] = least_scores(scores)
+        labels[part] = found
         scores.ravel()[found * len(found) + np.arange(len(found))] = np.inf
         np.minimum.reduce(scores, axis=0, out=bounds[1, part])
+    rivals = bounds[1].view(labels.dtype) & _index_bits(k)
     # For the nearest center |c|² <= 2|x|² + 2 distance², which turns the bound into an upper one.
     bounds[0] += lifted[:, -1] * (6 * error)
     np.maximum(bounds, precision.tiny / precision.eps, out=bounds)
     np.sqrt(bounds, out=bounds)
-    bounds[0] *= 1 + 3 * error + 2 * index_bits * float(precision.eps) + TIE
-    return Nearest(labels, bounds[0], bounds[1])
+    bounds[0] *= 1 + 3 * error + 2 * _index_bits(k) * float(precision.eps) + TIE
+    return Nearest(labels, bounds[0], bounds[1], rivals)
 
 
 def direct_nearest(rows: Floats, centers: Floats) -> Nearest:
@@ -76,7 +92,7 @@ def direct_nearest(rows: Floats, centers: Floats) -> Nearest:
     near = distances.min(axis=1) * (1 + TIE)
     labels = (distances <= near[:, None]).argmax(axis=1)
     distances[np.arange(len(labels)), labels] = np.inf
-    return Nearest(labels, near, distances.min(axis=1))
+    return Nearest(labels, near, distances.min(axis=1), distances.argmin(axis=1))
 
 
 def direct_squared(these: Floats, those: Floats) -> Floats:

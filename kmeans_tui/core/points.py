@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_tui.core.arrays import Floats, Ints, squared_norms, typical_row
+from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms, typical_row
 from kmeans_tui.core.checks import as_matrix, as_weights
 from kmeans_tui.core.distances import (
     Nearest,
@@ -28,6 +28,8 @@ EVERY_ROW = slice(None)
 
 # A lifted copy of float32 data is as large as the data. Beyond this size, none is kept.
 MOST_LIFTED_BYTES = 1 << 26
+WIDE = 4000
+SORTED_RUN = 256
 
 
 class Points:
@@ -64,6 +66,9 @@ class Points:
             raise InputError("The values are too large to square. Scale the data first.")
         if not math.isfinite(self.outward_wcss(16 * square)):
             raise InputError("The weights are too large. Divide them all by the same number.")
+        # Whether sums of the values as they are keep nearly as many digits as centered ones.
+        spread = np.abs(self.values[:: max(1, self.n // 64)] - self.origin)
+        self._is_near_zero = bool(np.abs(self.origin).max() < 10 * typical_row(spread).max())
         self._counting, self._making = threading.Lock(), threading.Lock()
         self._remembered: dict[Hashable, Any] = {}
         self._distinct: set[bytes] = set()
@@ -130,10 +135,13 @@ class Points:
         """The sum of one number for each of some rows, each times the row's mass."""
         return float(numbers.sum() if self.masses is None else numbers @ self.masses[which])
 
-    def nearest(self, centers: Floats, which: slice | Ints) -> Nearest:
-        """Exact nearest centers: float32 decides most rows, float64 the close calls."""
+    def nearest(self, centers: Floats, which: slice | Ints, leeway: float = 0.0) -> Nearest:
+        """Exact nearest centers: float32 decides most rows, float64 the close calls.
+
+        With `leeway`, a row may instead get a center that is further away by that share.
+        """
         found = screened_nearest(self.lifted(which), centers)
-        (unsure,) = (found.near >= found.next).nonzero()
+        (unsure,) = (found.near >= found.next * (1 + leeway)).nonzero()
         if len(unsure):
             numbers = unsure + which.start if isinstance(which, slice) else which[unsure]
             _overwrite(found, unsure, _precise_nearest(self.rows(numbers), centers))
@@ -156,13 +164,41 @@ class Points:
         """The same unsquared, with centers and distances in the caller's coordinates."""
         return np.sqrt(self.squared_distances(self.inward(centers), labels)) * self.unit
 
-    def totals(self, which: slice | Ints, labels: Ints, k: int) -> Totals:
-        """What some rows add up to in each cluster, given their `labels`."""
-        return Totals.of(self.rows(which), labels, k, self.masses_of(which))
+    def totals(self, labels: Ints, k: int, numbers: Ints | None = None) -> Totals:
+        """What all rows, or those with these `numbers`, add up to under their `labels`."""
+        if len(labels) < self.block or not self._is_near_zero:
+            return self._add_up(self.rows, labels, k, numbers)
+        # Centering the sums saves centering every row.
+        totals = self._add_up(
+            lambda which: _select(self.values, which).astype(float, copy=False), labels, k, numbers
+        )
+        totals.sums = (totals.sums - totals.masses[:, None] * self.origin) / self.unit
+        return totals
 
-    def add_up(self, work: Callable[[slice], Totals]) -> Totals:
-        """The sum of `work` over all blocks, without holding each block's answer."""
-        return reduce(add, each_block(work, self.n, self.block))
+    def _add_up(
+        self, read: Callable[[slice | Ints], Floats], labels: Ints, k: int, numbers: Ints | None
+    ) -> Totals:
+        def of_block(part: slice) -> Totals:
+            which = part if numbers is None else numbers[part]
+            return Totals.of(read(which), labels[part], k, self.masses_of(which))
+
+        if k * self.d < WIDE or len(labels) <= SORTED_RUN:
+            return reduce(add, each_block(of_block, len(labels), self.block))
+        # In order of label, a run of rows holds few clusters, and a small product adds them up.
+        order = labels.argsort(kind="stable")
+
+        def of_run(part: slice) -> tuple[Ints, Floats]:
+            at = order[part]
+            which = at if numbers is None else numbers[at]
+            clusters, local = np.unique(labels[at], return_inverse=True)
+            return clusters, group_sums(read(which), local, len(clusters), self.masses_of(which))
+
+        sums = np.zeros((k, self.d))
+        for clusters, some_sums in each_block(of_run, len(labels), SORTED_RUN):
+            sums[clusters] += some_sums
+        return Totals.counted(
+            sums, labels, self.masses_of(EVERY_ROW if numbers is None else numbers)
+        )
 
     def map(self, work: Callable[[slice], Value]) -> list[Value]:
         return over_blocks(work, self.n, self.block)
@@ -222,6 +258,7 @@ def _precise_nearest(rows: Floats, centers: Floats) -> Nearest:
 
 def _overwrite(found: Nearest, where: Ints, better: Nearest) -> None:
     found.labels[where] = better.labels
+    found.rivals[where] = better.rivals
     # The margins cover rounding to float32.
     found.near[where] = better.near * (1 + 2e-7)
     found.next[where] = better.next * (1 - 2e-7)

@@ -5,15 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, Ints, frozen, spaced_sample, squared_norms
+from kmeans_tui.core.arrays import Floats, Ints, frozen, spaced_sample
 from kmeans_tui.core.lloyd import Lloyd
 from kmeans_tui.core.points import Points
-from kmeans_tui.core.refine import refine
+from kmeans_tui.core.refine import refined
 from kmeans_tui.core.results import Result, Step, StepKind
-from kmeans_tui.core.search.relocation import Search
+from kmeans_tui.core.search.breeding import QUICK, Effort, Search
+from kmeans_tui.core.search.descent import Clusterings, iterate
+from kmeans_tui.core.search.matching import furthest_moved, matched
+from kmeans_tui.core.search.relocation import TINY_TABLE, relocations
 from kmeans_tui.core.search.sample import Sample, sample_for
-from kmeans_tui.core.search.trials import Trials, try_centers
-from kmeans_tui.core.seeding import kmeans_plus_plus, starting_centers
+from kmeans_tui.core.search.weighted import Weighted
+from kmeans_tui.core.seeding import starting_centers
 from kmeans_tui.core.start import Method, Start
 from kmeans_tui.core.threads import single_threaded_blas
 from kmeans_tui.errors import InputError
@@ -40,19 +43,19 @@ class Run:
         self._max_iter = max_iter
         self._thorough = thorough
         self._rng = np.random.default_rng(seed)
-        self._auto = init is Method.AUTO
+        self._searches = isinstance(init, Method) and init.searches
         self._iterations = 0
         self._lineage = frozen(np.arange(k))
         self._result: Result | None = None
         with single_threaded_blas:
-            sample = sample_for(points, k, seed) if self._auto and k > 1 else None
+            sample = sample_for(points, k, seed) if self._searches and k > 1 else None
             # Where few rows are distinct, a sample can hold fewer than K of them.
-            if sample and len(sample.founders) >= k:
-                pooled = sample.pooled
-                chosen = kmeans_plus_plus(pooled.as_points, k, self._rng)
-                self._steps = self._searched(sample.founders[chosen], sample)
-            else:
+            if sample is None or len(sample.founders) < k:
                 self._steps = self._textbook(starting_centers(points, k, init, self._rng))
+            elif init is Method.AUTO:
+                self._steps = self._searched(sample.start(k, self._rng), sample)
+            else:
+                self._steps = self._searched(starting_centers(points, k, init, self._rng), sample)
 
     def __iter__(self) -> Iterator[Step]:
         while True:
@@ -81,54 +84,77 @@ class Run:
             yield from self._descend(lloyd, self._points.n, final=False)
             if self._result:
                 return
-            lloyd = yield from self._search_every_row(lloyd, sample)
+            lloyd = yield from self._search_every_row(lloyd, sample.data)
         else:
-            centers = yield from self._descend_on_sample(start, sample)
+            reached = yield from self._descend_on_sample(start, sample.data)
             if self._iterations == self._max_iter:
-                lloyd = Lloyd(self._points, centers)
+                lloyd = Lloyd(self._points, reached.centers[0])
             else:
-                lloyd = yield from self._search_on_sample(centers, sample)
+                lloyd = yield from self._search_on_sample(reached, sample.data)
         yield from self._descend(lloyd, None)
 
-    def _search_every_row(self, lloyd: Lloyd, sample: Sample) -> Generator[Step, None, Lloyd]:
-        for better in Search(sample, lloyd.centers, self._rng, self._thorough).relocations():
-            candidate = Lloyd(self._points, better.centers[0])
-            if candidate.wcss() < lloyd.wcss():
-                moved = _furthest_moved(lloyd.centers, candidate.centers)
-                lloyd = candidate
-                yield self._lloyd_step("relocate", lloyd, lloyd.centers, moved=moved)
+    def _search_every_row(self, lloyd: Lloyd, data: Weighted) -> Generator[Step, None, Lloyd]:
+        if self._thorough and data.m < TINY_TABLE:
+            for centers in relocations(data, lloyd.centers, self._rng):
+                lloyd = yield from self._adopt(
+                    lloyd, centers, furthest_moved(lloyd.centers, centers)
+                )
+        reached = iterate(data, lloyd.centers[None], lloyd.wcss())
+        for better in self._improvements(reached, data):
+            order, moved = matched(lloyd.centers, better.centers[0])
+            lloyd = yield from self._adopt(lloyd, better.centers[0, order], moved)
         return lloyd
 
-    def _search_on_sample(self, centers: Floats, sample: Sample) -> Generator[Step, None, Lloyd]:
-        search = Search(sample, centers, self._rng, self._thorough)
-        for better in search.relocations():
-            moved, centers = _furthest_moved(centers, better.centers[0]), better.centers[0]
-            yield self._sample_step("relocate", better, centers, moved=moved)
-        lloyd = Lloyd(self._points, search.winner())
-        refine(lloyd)
+    def _improvements(self, reached: Clusterings, data: Weighted) -> Iterator[Clusterings]:
+        k = reached.centers.shape[1]
+        effort = Effort.fitting(data, k, self._points.n) if self._thorough else QUICK
+        return Search(data, reached, effort, self._rng).improvements()
+
+    def _adopt(
+        self, lloyd: Lloyd, centers: Floats, moved: tuple[int, ...]
+    ) -> Generator[Step, None, Lloyd]:
+        """Go on from `centers`, in a step, if they prove better on every row."""
+        candidate = Lloyd(self._points, centers)
+        if candidate.wcss() >= lloyd.wcss():
+            return lloyd
+        yield self._lloyd_step("relocate", candidate, centers, moved=moved)
+        return candidate
+
+    def _search_on_sample(
+        self, reached: Clusterings, data: Weighted
+    ) -> Generator[Step, None, Lloyd]:
+        centers = reached.centers[0]
+        for better in self._improvements(reached, data):
+            order, moved = matched(centers, better.centers[0])
+            centers, masses = better.centers[0, order], better.masses[0, order]
+            yield self._sample_step(
+                "relocate", centers, float(better.wcss[0]), masses, centers, moved=moved
+            )
+        lloyd = refined(self._points, centers)
         yield self._lloyd_step("refine", lloyd, lloyd.centers)
         return lloyd
 
-    def _descend_on_sample(self, centers: Floats, sample: Sample) -> Generator[Step, None, Floats]:
-        data, before = sample.pooled, np.inf
+    def _descend_on_sample(
+        self, centers: Floats, data: Weighted
+    ) -> Generator[Step, None, Clusterings]:
+        about = data.total_square
         while True:
-            trial = try_centers(data, centers[None], 1e-9 * data.hidden_wcss)
-            yield self._sample_step("assign", trial, centers)
-            wcss, means = trial.wcss[0], trial.means[0]
-            if wcss >= (1 - LEAST_GAIN_ON_SAMPLE) * before or self._iterations == self._max_iter:
-                return centers
+            ahead = iterate(data, centers[None], about)
+            means, about = ahead.centers[0], float(ahead.wcss[0])
+            wcss = float(ahead.distances[0] @ data.weights) + data.hidden_wcss
+            yield self._sample_step("assign", centers, wcss, ahead.masses[0], centers)
             self._iterations += 1
-            gain = trial.sizes[0] @ squared_norms(means - centers)
-            updated = trial._replace(centers=trial.means, wcss=np.maximum(trial.wcss - gain, 0))
-            yield self._sample_step("update", updated, centers)
-            centers, before = means, wcss
+            yield self._sample_step("update", means, about, ahead.masses[0], centers)
+            if about >= (1 - LEAST_GAIN_ON_SAMPLE) * wcss or self._iterations == self._max_iter:
+                return ahead
+            centers = means
 
     def _descend(self, lloyd: Lloyd, changed: int | None, final: bool = True) -> Iterator[Step]:
         """Exact Lloyd, from an assignment that changed so many labels, or None if unknown."""
         while True:
             settled = changed == 0 and not lloyd.has_empty_cluster
             last = (settled and final) or self._iterations == self._max_iter
-            if last and self._auto and (np.diff(_rounded_shares(lloyd)) > 0).any():
+            if last and self._searches and (np.diff(_rounded_shares(lloyd)) > 0).any():
                 # New numbers can break a tie the other way, so the run may not be over.
                 changed = self._number_by_size(lloyd) or changed
                 continue
@@ -174,19 +200,20 @@ class Run:
         return self._step(kind, lloyd.centers, wcss, sizes, shares, assigned_to, **facts)
 
     def _sample_step(
-        self, kind: StepKind, trial: Trials, assigned_to: Floats, **facts: Any
+        self,
+        kind: StepKind,
+        centers: Floats,
+        wcss: float,
+        masses: Floats,
+        assigned_to: Floats,
+        **facts: Any,
     ) -> Step:
-        points, centers, masses = self._points, trial.centers[0], trial.sizes[0]
-        counts = masses
+        points, counts = self._points, masses
         if points.masses is not None:
             few = spaced_sample(points.n, 2000)
             labels = points.nearest(assigned_to, few).labels
             counts = np.bincount(labels, None, len(centers)) * (points.n / len(few))
-        wcss, sizes, shares = (
-            float(trial.wcss[0]),
-            counts.round().astype(int),
-            masses / masses.sum(),
-        )
+        sizes, shares = counts.round().astype(int), masses / masses.sum()
         return self._step(kind, centers, wcss, sizes, shares, assigned_to, on_sample=True, **facts)
 
     def _step(
@@ -226,7 +253,3 @@ def require_distinct_rows(points: Points, k: int) -> None:
 def _rounded_shares(lloyd: Lloyd) -> Floats:
     """Equal weights summed in another order differ in their last digits, and must still tie."""
     return lloyd.totals.shares.round(12)
-
-
-def _furthest_moved(before: Floats, after: Floats) -> tuple[int]:
-    return (int(squared_norms(after - before).argmax()),)

@@ -86,7 +86,7 @@ def random_rows(points: Points, k: int, rng: np.random.Generator) -> Ints:
 
 def starting_centers(points: Points, k: int, init: Start, rng: np.random.Generator) -> Floats:
     """The (k, d) start of a textbook run, in the coordinates of `points`."""
-    if init is Method.RANDOM:
+    if init is Method.RANDOM or init is Method.RANDOM_THEN_SEARCH:
         return points.rows(random_rows(points, k, rng))
     if isinstance(init, Method):
         return points.rows(kmeans_plus_plus(points, k, rng))

@@ -14,6 +14,12 @@ class Method(Enum):
     AUTO = "auto"
     PLUS_PLUS = "k-means++"
     RANDOM = "random"
+    RANDOM_THEN_SEARCH = "random+search"
+
+    @property
+    def searches(self) -> bool:
+        """Whether the run goes on to look for a better clustering, and numbers it by size."""
+        return self in (Method.AUTO, Method.RANDOM_THEN_SEARCH)
 
     def __str__(self) -> str:
         return self.value

@@ -22,7 +22,13 @@ class Totals:
 
     @classmethod
     def of(cls, rows: Floats, labels: Ints, k: int, weights: Floats | None) -> "Totals":
-        sums, sizes = group_sums(rows, labels, k, weights), np.bincount(labels, None, k)
+        return cls.counted(group_sums(rows, labels, k, weights), labels, weights)
+
+    @classmethod
+    def counted(cls, sums: Floats, labels: Ints, weights: Floats | None) -> "Totals":
+        """The totals of rows whose `sums` are known already."""
+        k = len(sums)
+        sizes = np.bincount(labels, None, k)
         if weights is None:
             return cls(sums, sizes.astype(float), sizes, sizes)
         masses = np.bincount(labels, weights, k).astype(float)

@@ -1,4 +1,4 @@
-"""Many clusterings of a small weighted table at once, as one stack of center sets.
+"""Many clusterings of a tiny table at once, as one stack of center sets.
 
 Trials only rank ideas. An answer always comes from `Lloyd`, on every row.
 """
@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints
-from kmeans_tui.core.distances import CACHE_CELLS
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.threads import check_cancelled
 
@@ -33,15 +32,11 @@ def try_centers(data: Weighted, centers: Floats, slack: float) -> Trials:
     """Score a (b, k, d) stack of centers, to within `slack`."""
     check_cancelled()
     b, k, d = centers.shape
-    wcss, totals = np.full(b, data.hidden_wcss), np.zeros((b * k, d + 1))
-    block = max(512, CACHE_CELLS // (b * k))
-    for start in range(0, len(data.rows), block):
-        part = slice(start, start + block)
-        scores = data.squared_distances(centers.reshape(b * k, d), slack, part).reshape(b, k, -1)
-        nearest = np.minimum.reduce(scores, axis=1)
-        wcss += nearest @ data.weights[part]
-        members = np.equal(scores, nearest[:, None], out=scores, casting="unsafe")
-        totals += data.totals(members.reshape(b * k, -1), part)
+    scores = data.squared_distances(centers.reshape(b * k, d), slack).reshape(b, k, -1)
+    nearest = np.minimum.reduce(scores, axis=1)
+    wcss = nearest @ data.weights
+    members = np.equal(scores, nearest[:, None], out=scores, casting="unsafe")
+    totals = data.totals(members.reshape(b * k, -1)).astype(float)
     sums, sizes = totals[:, :-1].reshape(b, k, d), totals[:, -1].reshape(b, k, 1)
     means = np.divide(sums, sizes, out=centers.copy(), where=sizes > 0)
     return Trials(centers, np.maximum(wcss, 0), sizes[..., 0], means)

@@ -1,57 +1,50 @@
 """A small table whose rows each stand for several rows of a large one."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, squared_norms
-from kmeans_tui.core.distances import direct_squared, lift_centers, lifted64
-from kmeans_tui.core.points import EVERY_ROW, Points
+from kmeans_tui.core.distances import direct_squared, lift_centers, lift_rows
 
 
-@dataclass(frozen=True, eq=False)
 class Weighted:
-    """(m, d) `rows`, and how many rows each stands for."""
+    """(m, d) `rows`, and how much weight each stands for.
 
-    rows: Floats
-    weights: Floats
-    hidden_wcss: float = 0.0
-    """The spread inside pooled rows, which every clustering of them carries."""
+    `hidden_wcss` is the spread inside pooled rows, which every clustering of them carries.
+    """
 
-    def squared_distances(self, centers: Floats, slack: float, part: slice = EVERY_ROW) -> Floats:
+    def __init__(self, rows: Floats, weights: Floats, hidden_wcss: float = 0.0) -> None:
+        self.rows = rows
+        self.weights = weights
+        self.hidden_wcss = hidden_wcss
+        self.m, self.d = rows.shape
+        self.total_square = float(weights @ squared_norms(rows))
+        self._lifted: dict[Any, Floats] = {}
+
+    def product_type(self, slack: float) -> type[np.floating[Any]] | None:
+        """The cheapest type in which matrix products give a WCSS to within `slack`, if any does."""
+        rounding = 2e-7 * self.total_square
+        if rounding < slack and rounding > 1e-25:
+            return np.float32
+        if 1e-15 * self.total_square < slack:
+            return np.float64
+        return None
+
+    def lifted(self, dtype: Any) -> Floats:
+        """The rows as the columns of a (d + 2, m) array of [x, 1, |x|²]."""
+        if dtype not in self._lifted:
+            self._lifted[dtype] = lift_rows(self.rows, np.empty((self.d + 2, self.m), dtype).T).T
+        return self._lifted[dtype]
+
+    def squared_distances(self, centers: Floats, slack: float) -> Floats:
         """(k, m) distances, in the cheapest way that leaves a WCSS good to within `slack`."""
-        scale = self._total_square
-        if slack > 2e-7 * scale > 1e-25:
-            return lift_centers(centers, np.float32) @ self._lifted32[:, part]
-        if slack > 1e-15 * scale:
-            return lift_centers(centers, np.float64) @ self._lifted[:, part]
-        return direct_squared(centers, self.rows[part])
+        dtype = self.product_type(slack)
+        if dtype is None:
+            return direct_squared(centers, self.rows)
+        return lift_centers(centers, dtype) @ self.lifted(dtype)
 
-    def totals(self, members: Floats, part: slice = EVERY_ROW) -> Floats:
+    def totals(self, members: Floats) -> Floats:
         """For each row of 0s and 1s in `members`: the weighted sum of its rows, then its weight."""
-        return members @ (self._loads32 if members.dtype == np.float32 else self._loads)[part]
-
-    @cached_property
-    def as_points(self) -> Points:
-        return Points(self.rows, self.weights)
-
-    @cached_property
-    def _total_square(self) -> float:
-        return float(self.weights @ squared_norms(self.rows))
-
-    @cached_property
-    def _lifted(self) -> Floats:
-        return lifted64(self.rows).T.copy()
-
-    @cached_property
-    def _lifted32(self) -> Floats:
-        return self._lifted.astype(np.float32)
-
-    @cached_property
-    def _loads(self) -> Floats:
-        return np.column_stack([self.rows * self.weights[:, None], self.weights])
-
-    @cached_property
-    def _loads32(self) -> Floats:
-        return self._loads.astype(np.float32)
+        loads = np.column_stack([self.rows * self.weights[:, None], self.weights])
+        return members @ loads.astype(members.dtype)

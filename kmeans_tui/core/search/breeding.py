@@ -1,0 +1,152 @@
+"""The search: a few good clusterings are kept, and bred with each other.
+
+A child starts with the centers of both its parents and a few new ones, and then merges clusters
+until K are left. So in every part of the data it keeps whichever parent served that part better.
+Crossing by merging is Fränti's idea, and adding centers to take others away is Fritzke's.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Floats
+from kmeans_tui.core.search.descent import (
+    PRECISION,
+    Clusterings,
+    descend,
+    far_rows,
+    iterate,
+    spread_out,
+)
+from kmeans_tui.core.search.merging import merged
+from kmeans_tui.core.search.weighted import Weighted
+
+# New centers in a child, as a share of K.
+NEW_CENTERS = 0.15
+# How far chance may bend the choice of merges: the deviation of a logarithm, times K.
+LUCK = 4.0
+
+# These are shares of WCSS.
+GAIN_WORTH_SHOWING = 0.02
+GAIN_WORTH_A_GENERATION = 1e-3
+GAIN_WORTH_AN_ITERATION = 3e-3
+GAIN_WORTH_POLISHING = 1e-4
+SAME_WCSS = 2e-5
+
+# Work is counted in multiplications. A distance costs one for each column, and this many more.
+WORK_PER_DISTANCE = 32
+UNNOTICED_WORK = 4e9
+ITERATIONS_PER_PARENT = 30
+MOST_PARENTS = 6
+# A generation takes about as long for one small child as for this many distances.
+FREE_DISTANCES = 60_000
+MOST_CHILDREN = 16
+# Settling this many rows of the table takes about as long as a few generations.
+ROWS_PER_EXTRA_TRY = 100_000
+MOST_TRIES = 6
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard to look. It follows from the size of the data, never from the clock."""
+
+    parents: int
+    children: int
+    """In each generation."""
+    tries: int
+    """Generations in a row that may bring no gain."""
+    iterations: float
+    """Over the sample, by all clusterings together, after which no generation is begun."""
+
+    @classmethod
+    def fitting(cls, data: Weighted, k: int, table_rows: int) -> "Effort":
+        """About a tenth of a second, and as much again as two passes over the whole table."""
+        rows = UNNOTICED_WORK / (k * (data.d + WORK_PER_DISTANCE)) + 2 * table_rows
+        iterations = rows / data.m
+        parents = int(np.clip(iterations // ITERATIONS_PER_PARENT, 1, MOST_PARENTS))
+        children = int(np.clip(FREE_DISTANCES // (data.m * k), parents, MOST_CHILDREN))
+        tries = min(1 + table_rows // ROWS_PER_EXTRA_TRY, MOST_TRIES)
+        return cls(parents, children, tries, iterations)
+
+
+QUICK = Effort(parents=1, children=3, tries=0, iterations=0)
+
+
+class Search:
+    """The best clusterings of `data` so far, best first, beginning with one `start`."""
+
+    def __init__(
+        self, data: Weighted, start: Clusterings, effort: Effort, rng: np.random.Generator
+    ) -> None:
+        self._data = data
+        self._kept = start
+        self._effort = effort
+        self._rng = rng
+        self._k = start.centers.shape[1]
+        self._iterations = 0.0
+
+    def improvements(self) -> Iterator[Clusterings]:
+        """The best clustering, each time that it is much better than the last, and at the end."""
+        shown = self._best
+        for _ in self._generations():
+            if self._best < (1 - GAIN_WORTH_SHOWING) * shown:
+                shown = self._best
+                yield self._kept.pick(slice(1))
+        if self._best < (1 - SAME_WCSS) * shown:
+            yield self._kept.pick(slice(1))
+
+    @property
+    def _best(self) -> float:
+        return float(self._kept.wcss[0])
+
+    @property
+    def _may_go_on(self) -> bool:
+        return self._best > 0 and self._iterations < self._effort.iterations
+
+    def _generations(self) -> Iterator[None]:
+        if self._best == 0:
+            return
+        # The first children have no parents, only twice as many centers as they may keep.
+        rows = spread_out(self._data, self._effort.children, 2 * self._k, self._best, self._rng)
+        self._raise(self._data.rows[rows], rival=2 * self._best)
+        failures = 0
+        while failures < self._effort.tries and self._may_go_on:
+            yield
+            before = self._best
+            self._raise(self._crossed(), rival=float(self._kept.wcss[-1]))
+            failures = 0 if self._best < (1 - GAIN_WORTH_A_GENERATION) * before else failures + 1
+        if self._may_go_on:
+            self._descend(self._kept.centers[:1], 2 * self._best, GAIN_WORTH_POLISHING)
+
+    def _crossed(self) -> Floats:
+        """For each child: the centers of two parents, which may be the same, and some new ones."""
+        kept, children = self._kept, self._effort.children
+        mothers = np.arange(children) % len(kept.wcss)
+        fathers = self._rng.integers(len(kept.wcss), size=children)
+        count = 1 + int(NEW_CENTERS * self._k)
+        new = far_rows(self._data, kept.distances[mothers], count, self._rng)
+        centers = [kept.centers[mothers], self._data.rows[new]]
+        if len(kept.wcss) > 1:
+            centers.append(kept.centers[fathers])
+        return np.concatenate(centers, axis=1)
+
+    def _raise(self, centers: Floats, rival: float) -> None:
+        """Make a clustering of each of a stack of too many centers."""
+        crowded = iterate(self._data, centers, self._best)
+        self._iterations += crowded.masses.size / self._k
+        # Most children merge nearly as is cheapest, and a few boldly, or all would end alike.
+        boldness = self._rng.random((len(centers), 1)) ** 2
+        luck = self._rng.lognormal(0, boldness * LUCK / self._k, crowded.masses.shape)
+        dtype = self._data.product_type(PRECISION * self._best)
+        children = merged(crowded.centers, crowded.masses, self._k, dtype, luck)
+        self._descend(children, rival, GAIN_WORTH_AN_ITERATION)
+
+    def _descend(self, centers: Floats, rival: float, tolerance: float) -> None:
+        """Let a stack of centers settle, and keep the best of them and of those kept so far."""
+        settled, iterations = descend(self._data, centers, self._best, rival, tolerance)
+        self._iterations += iterations
+        everyone = self._kept.joined(settled)
+        order = everyone.wcss.argsort(kind="stable")
+        differs = np.diff(everyone.wcss[order], prepend=-np.inf) > SAME_WCSS * everyone.wcss.min()
+        self._kept = everyone.pick(order[differs][: self._effort.parents])

@@ -1,0 +1,160 @@
+"""Several rough clusterings of a small weighted table, improved side by side.
+
+They only rank ideas. An answer always comes from `Lloyd`, on every row.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms
+from kmeans_tui.core.distances import CACHE_CELLS, direct_squared, least_scores, lift_centers
+from kmeans_tui.core.search.weighted import Weighted
+from kmeans_tui.core.seeding import draw
+from kmeans_tui.core.threads import over_blocks
+
+# Every WCSS here is good to about this share.
+PRECISION = 1e-4
+MOMENTUM = 0.5
+# A clustering goes on descending while this many more gains like its last would make it a rival.
+HOPE = 4
+MOST_LAPS = 20
+MOST_CLUSTERS_BY_PRODUCT = 128
+
+
+class Clusterings(NamedTuple):
+    """A stack of b clusterings of m rows into k clusters."""
+
+    centers: Floats
+    """(b, k, d): the mean of each cluster."""
+    masses: Floats
+    """(b, k)"""
+    wcss: Floats
+    """(b,)"""
+    labels: Ints
+    """(b, m)"""
+    distances: Floats
+    """(b, m): squared, from each row to the center that it chose, before that moved."""
+
+    def pick(self, which: Ints | slice) -> "Clusterings":
+        return Clusterings._make(field[which] for field in self)
+
+    def joined(self, others: "Clusterings") -> "Clusterings":
+        return Clusterings._make(map(np.concatenate, zip(self, others, strict=True)))
+
+
+def nearest_centers(
+    data: Weighted, centers: Floats, about: float, before: Clusterings | None = None
+) -> tuple[Ints, Floats]:
+    """(b, m) labels and squared distances, for a (b, k, d) stack whose WCSS is near `about`.
+
+    Given the clusterings `before`, a row also leaves its cluster when that pays only once the two
+    centers have followed it (Hartigan's rule), which Lloyd's algorithm cannot see.
+    """
+    b, k, d = centers.shape
+    flat = centers.reshape(b * k, d)
+    dtype = data.product_type(PRECISION * about)
+    lifted = None if dtype is None else lift_centers(flat, dtype)
+
+    def choose(part: slice) -> tuple[Ints, Floats]:
+        if lifted is None:
+            scores = direct_squared(flat, data.rows[part]).reshape(b, k, -1)
+        else:
+            scores = (lifted @ data.lifted(dtype)[:, part]).reshape(b, k, -1)
+        if before is None:
+            return least_scores(scores)
+        former, width = before.labels[:, part], scores.shape[2]
+        clusters = former + np.arange(0, b * k, k)[:, None]
+        own = clusters * width + np.arange(width)
+        staying = scores.take(own)
+        share = np.minimum(data.weights[part] / before.masses.take(clusters), 0.5)
+        scores.ravel()[own] = staying * (1 + share) / (1 - share)
+        labels, distances = least_scores(scores)
+        return labels, np.where(labels == former, staying, distances)
+
+    labels, distances = zip(*over_blocks(choose, data.m, _block(b * k, d)), strict=True)
+    joined: Floats = np.concatenate(distances, axis=1)
+    least = float((joined @ data.weights).min()) + data.hidden_wcss
+    if dtype and least < about / 10 and data.product_type(PRECISION * least) != dtype:
+        # So small a WCSS may be all rounding.
+        return nearest_centers(data, centers, least, before)
+    return np.concatenate(labels, axis=1), np.maximum(joined, 0, out=joined)
+
+
+def iterate(
+    data: Weighted, centers: Floats, about: float, before: Clusterings | None = None
+) -> Clusterings:
+    """Assign the rows to each set of `centers`, and take the means."""
+    labels, distances = nearest_centers(data, centers, about, before)
+    totals = _totals(data, labels, centers.shape[1], distances.dtype)
+    masses = totals[..., -1:]
+    means = np.divide(totals[..., :-1], masses, out=centers.copy(), where=masses > 0)
+    gains = (masses[..., 0] * squared_norms(means - centers)).sum(axis=1)
+    wcss = np.maximum(distances @ data.weights - gains, 0) + data.hidden_wcss
+    return Clusterings(means, masses[..., 0], wcss, labels, distances)
+
+
+def descend(
+    data: Weighted, centers: Floats, about: float, rival: float, tolerance: float
+) -> tuple[Clusterings, int]:
+    """Iterate on each of a stack until it gains less than `tolerance`, or cannot catch `rival`.
+
+    Also returns how many iterations that took in all.
+    """
+    stack = iterate(data, centers, about)
+    running, previous, spent = np.arange(len(centers)), centers.copy(), len(centers)
+    for _ in range(MOST_LAPS):
+        now = stack.pick(running)
+        overshot = now.centers + MOMENTUM * (now.centers - previous[running])
+        previous[running] = now.centers
+        ahead = iterate(data, overshot, float(now.wcss.min()), now)
+        spent += len(running)
+        gains = now.wcss - ahead.wcss
+        better = gains > 0
+        for field, latest in zip(stack, ahead, strict=True):
+            field[running[better]] = latest[better]
+        running = running[(gains > tolerance * ahead.wcss) & (ahead.wcss - HOPE * gains < rival)]
+        if not len(running):
+            break
+    return stack, spent
+
+
+def far_rows(data: Weighted, distances: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """For each of b clusterings, `count` row numbers drawn by weight and squared distance."""
+    return np.array([draw(odds, count, rng) for odds in distances * data.weights])
+
+
+def spread_out(data: Weighted, b: int, k: int, about: float, rng: np.random.Generator) -> Ints:
+    """(b, k) row numbers, drawn as by k-means++, but in rounds that each double their number."""
+    chosen = latest = draw(data.weights, b, rng)[:, None]
+    distances: Floats = np.full((b, data.m), np.inf)
+    while (count := chosen.shape[1]) < k:
+        distances = np.minimum(distances, nearest_centers(data, data.rows[latest], about)[1])
+        latest = far_rows(data, distances, min(count, k - count), rng)
+        chosen = np.concatenate([chosen, latest], axis=1)
+    return chosen
+
+
+def _block(centers: int, d: int) -> int:
+    """Rows whose scores fit in the cache, or enough of them for a wide product to run well."""
+    return max(256, 4 * min(d, 256), 2 * CACHE_CELLS // centers)
+
+
+def _totals(data: Weighted, labels: Ints, k: int, dtype: np.dtype[Any]) -> Floats:
+    """(b, k, d + 1): each cluster's weighted sum of rows, then its weight."""
+    b = len(labels)
+    clusters = labels + np.arange(0, b * k, k)[:, None]
+    if k > MOST_CLUSTERS_BY_PRODUCT:
+        sums = [group_sums(data.rows, each, k, data.weights) for each in labels]
+        masses = [np.bincount(each, data.weights, k) for each in labels]
+        return np.dstack([sums, masses])
+    lifted = data.lifted(dtype.type)
+
+    def add_up(part: slice) -> Floats:
+        width = part.stop - part.start
+        members = np.zeros((b * k, width), dtype)
+        members.ravel()[clusters[:, part] * width + np.arange(width)] = data.weights[part]
+        return members @ lifted[:-1, part].T
+
+    totals: Floats = np.sum(over_blocks(add_up, data.m, _block(b * k, data.d)), axis=0, dtype=float)
+    return totals.reshape(b, k, -1)
