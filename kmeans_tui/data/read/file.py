@@ -24,6 +24,13 @@ from kmeans_tui.data.limits import MEMORY_PER_BYTE, require_disk, require_memory
 from kmeans_tui.errors import InputError
 from kmeans_tui.text import listing
 
+ENDINGS = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".json", ".jsonl", ".ndjson", ".geojson"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".pq", ".arrow", ".feather", ".npy"),
+    *(".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt", ".arff", ".sqlite", ".sqlite3", ".db"),
+    *(".gz", ".bz2", ".xz", ".zip"),
+)
+"""How the names of readable files usually end. This is for listing them: content tells formats."""
 PIECE = 1 << 20
 PIECES_MEASURED = 16
 # A pipe's content is kept in memory up to this size, and beyond it in a temporary file.

@@ -91,13 +91,7 @@ class FileSource(Source):
                     context = replace(
                         context, like=_styles(table), first_row=context.first_row + table.rows
                     )
-                    sums.update(
-                        {
-                            each.name: np.nansum(each.numbers, dtype=float)
-                            for each in table.columns[:100]
-                            if each.numbers is not None
-                        }
-                    )
+                    sums.update(_sums(table))
         if not context.first_row:
             raise InputError(f"{self.title} has no rows of data.")
 
@@ -113,8 +107,7 @@ class FileSource(Source):
     @contextmanager
     def _failing_clearly(self) -> Iterator[None]:
         try:
-            with np.errstate(over="ignore", invalid="ignore"):
-                yield
+            yield
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
             raise unreadable(self.title, "a table", error) from None
 
@@ -130,6 +123,17 @@ def _in_groups(batches: Iterator[Batch], rows: int) -> Iterator[tuple[list[Batch
         group.append(batch)
     if group:
         yield group, True
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _sums(table: Table) -> dict[str, float]:
+    """Of the first columns, which is where a total is looked for."""
+    numbers = {each.name: each.numbers for each in table.columns[:100]}
+    return {
+        name: float(np.nansum(each, dtype=float))
+        for name, each in numbers.items()
+        if each is not None
+    }
 
 
 def _styles(table: Table) -> list[Column]:

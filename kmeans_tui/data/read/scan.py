@@ -14,11 +14,12 @@ from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.data.limits import MEMORY_PER_CELL, require_memory
 from kmeans_tui.data.read.guess.decimals import Evidence
 from kmeans_tui.data.read.guess.totals import LABEL, MOST_LABELS
-from kmeans_tui.data.read.spelling import MAYBE_NUMBER, are_missing, readings
+from kmeans_tui.data.read.spelling import MAYBE_NUMBER, MISSING_CELL, are_missing, readings
 
 # After this many cells that can only have a decimal point, a column's plain cells are not counted.
 ENOUGH_POINTS = 1000
 _THREE_DECIMALS = r"^[-+]?[1-9]\d{0,2}\.\d{3}$"
+_WORTH_A_LOOK = "|".join(f"(?:{each})" for each in (MAYBE_NUMBER, MISSING_CELL, LABEL))
 _SORTS = "only_point", "only_comma", "either", "three_decimals", "small_wholes", "words"
 
 
@@ -54,15 +55,18 @@ class TextScan:
         is_open = is_filled & np.repeat(self._counts["only_point"] < ENOUGH_POINTS, height)
         if true_numbers is not None:
             is_open &= ~true_numbers.ravel()
-        self._count_plain(cells, np.flatnonzero(is_open), values, height)
+        if is_open.any():
+            self._count_plain(cells, is_open, values, height)
         if plain.null_count() > cells.null_count():
-            others = np.flatnonzero(~is_filled & cells.is_not_null().to_numpy())
-            texts = cells.gather(others)
-            is_filled[others] = texts.str.contains(r"\S").to_numpy()
-            are_present = ~are_missing(texts)
-            self._read_others(
-                texts.filter(are_present), others[are_present.to_numpy()], values, height
-            )
+            is_word = ~is_filled & cells.is_not_null().to_numpy()
+            is_filled |= is_word
+            # Most text is plainly a word, and one look is enough to tell.
+            at = np.flatnonzero(is_word)
+            at = at[cells.filter(is_word).str.contains(_WORTH_A_LOOK).to_numpy()]
+            texts = cells.gather(at)
+            is_filled[at] = texts.str.contains(r"\S").to_numpy()
+            is_word[at] = self._read_spelled(texts, at, values, height)
+            self._note_words(cells, is_word, at[is_word[at]], height)
         values[np.isinf(values)] = np.nan
         self._store(values.reshape(-1, height))
         filled_rows: Bools = np.logical_or.reduce(is_filled.reshape(-1, height))
@@ -95,43 +99,43 @@ class TextScan:
             _ByMark(columns.astype(np.int16), (rows + self.rows).astype(np.int32), with_comma)
         )
 
-    def _count_plain(self, cells: pl.Series, at: Ints, values: Floats, height: int) -> None:
+    def _count_plain(self, cells: pl.Series, is_open: Bools, values: Floats, height: int) -> None:
         """Take note of what the cells that a machine reads as they stand say about the mark."""
-        texts = cells.gather(at)
-        has_point = texts.str.contains(".", literal=True)
-        wholes, dotted = at[~has_point.to_numpy()], at[has_point.to_numpy()]
-        is_unclear = texts.filter(has_point).str.contains(_THREE_DECIMALS).to_numpy()
-        self._count("small_wholes", wholes[np.abs(values[wholes]) < 1000], height)
+        has_point = cells.str.contains(".", literal=True).fill_null(False).to_numpy()
+        is_small_whole = is_open & ~has_point & (values < 1000) & (values > -1000)
+        self._counts["small_wholes"] += np.count_nonzero(is_small_whole.reshape(-1, height), axis=1)
+        dotted = np.flatnonzero(is_open & has_point)
+        is_unclear = cells.gather(dotted).str.contains(_THREE_DECIMALS).to_numpy()
         self._count("only_point", dotted[~is_unclear], height)
         unclear = dotted[is_unclear]
         self._count("three_decimals", unclear, height)
         self._remember(unclear, np.round(values[unclear] * 1000), height)
 
-    def _read_others(self, texts: pl.Series, at: Ints, values: Floats, height: int) -> None:
-        """Read the cells that are numbers as people write them, and count the rest as words."""
-        # Most text has no digit, and need not go through the slow ways of reading a number.
-        maybe = texts.str.contains(MAYBE_NUMBER).arg_true().to_numpy()
-        point, comma = (each.to_numpy() for each in readings(texts.gather(maybe)).values())
+    def _read_spelled(self, texts: pl.Series, at: Ints, values: Floats, height: int) -> Bools:
+        """Read the cells that are numbers as people write them. Returns which ones are words."""
+        point, comma = (each.to_numpy() for each in readings(texts).values())
         as_point, as_comma = np.isfinite(point), np.isfinite(comma)
-        spelled = at[maybe]
-        self._count("only_point", spelled[as_point & ~as_comma], height)
-        self._count("only_comma", spelled[as_comma & ~as_point], height)
-        self._count("either", spelled[as_point & as_comma & (point != comma)], height)
+        self._count("only_point", at[as_point & ~as_comma], height)
+        self._count("only_comma", at[as_comma & ~as_point], height)
+        self._count("either", at[as_point & as_comma & (point != comma)], height)
         differ = (as_point | as_comma) & (point != comma)
-        self._remember(spelled[differ], comma[differ], height)
-        values[spelled] = point
+        self._remember(at[differ], comma[differ], height)
+        values[at] = point
+        is_word: Bools = ~(as_point | as_comma)
+        is_word[is_word] = ~are_missing(texts.filter(is_word)).to_numpy()
+        return is_word
 
-        is_word = np.ones(len(at), bool)
-        is_word[maybe] = ~(as_point | as_comma)
-        words, at = texts.filter(is_word), at[is_word]
-        self._count("words", at, height)
-        firsts = np.flatnonzero(np.diff(at // height, prepend=-1))
-        for column, word in zip((at[firsts] // height).tolist(), words.gather(firsts), strict=True):
-            self.examples.setdefault(column, word)
+    def _note_words(self, cells: pl.Series, is_word: Bools, suspects: Ints, height: int) -> None:
+        by_column = is_word.reshape(-1, height)
+        counts = np.count_nonzero(by_column, axis=1)
+        for column in np.flatnonzero((counts > 0) & (self._counts["words"] == 0)).tolist():
+            self.examples[column] = cells[column * height + int(by_column[column].argmax())]
+        self._counts["words"] += counts
         if len(self.labels) <= MOST_LABELS:
-            labelled = words.str.contains(LABEL).arg_true().to_numpy()
-            rows = (at[labelled] % height + self.rows).tolist()
-            for row, label in zip(rows, words.gather(labelled), strict=True):
+            at = suspects[cells.gather(suspects).str.contains(LABEL).to_numpy()]
+            for row, label in zip(
+                (at % height + self.rows).tolist(), cells.gather(at), strict=True
+            ):
                 self.labels.setdefault(row, label.strip())
 
     def _store(self, values: Floats) -> None:

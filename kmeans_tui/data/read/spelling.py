@@ -26,7 +26,7 @@ MISSING = (
 )
 # Statistical offices mark a value as provisional, estimated and so on, as in "51.2 p".
 _FLAG = r"(?: [bcdefinprsuz]{1,3}| ?\*{1,3}| ?[†‡])"
-_MISSING = rf"(?i)^\s*(?:{'|'.join(map(re.escape, MISSING))}|: ?[a-z]{{1,3}})\s*$"
+MISSING_CELL = rf"(?i)^\s*(?:{'|'.join(map(re.escape, MISSING))}|: ?[a-z]{{1,3}})\s*$"
 _SIGNS = (
     r"(?:R|US|CA?|AU?|NZ|HK|S|MX|NT)\$|[$€£¥₹₩₽₺₪฿₫₱₴₦¢%元円원]|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR"
     r"|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|AED|Rs\.?|Rp|kr\.?|zł|Kč|Ft)"
@@ -63,7 +63,7 @@ _TO_BARE = (
 
 
 def is_missing(cell: str) -> bool:
-    return bool(re.match(_MISSING, cell))
+    return bool(re.match(MISSING_CELL, cell))
 
 
 def is_number(cell: str) -> bool:
@@ -79,23 +79,26 @@ def is_number(cell: str) -> bool:
 
 
 def are_missing(cells: "pl.Series") -> "pl.Series":
-    return cells.str.contains(_MISSING).fill_null(True)
+    return cells.str.contains(MISSING_CELL).fill_null(True)
 
 
 def readings(cells: "pl.Series") -> dict[str, "pl.Series"]:
     """The cells as numbers under each decimal mark; null where they are not numbers that way."""
-    import polars as pl
-
     bare = cells.str.strip_chars()
-    if bare.str.contains(r"[^-0-9.,]|.-").any():
-        bare = bare.str.normalize("NFKC")
+    decorated = bare.str.contains(r"[^-0-9.,]|.-").arg_true()
+    if len(decorated):
+        texts = bare.gather(decorated)
+        distinct = texts.unique()
+        plain = distinct.str.normalize("NFKC")
         for pattern, replacement in _TO_BARE:
-            bare = bare.str.replace_all(pattern, replacement.replace(r"\g<1>", "${1}"))
-    plain = {mark: as_machines_write(bare, mark).cast(pl.Float64, strict=False) for mark in NUMBER}
-    return {
-        mark: pl.select(pl.when(bare.str.contains(NUMBER[mark])).then(numbers)).to_series()
-        for mark, numbers in plain.items()
-    }
+            plain = plain.str.replace_all(pattern, replacement.replace(r"\g<1>", "${1}"))
+        bare = bare.scatter(decorated, texts.replace_strict(distinct, plain))
+    found = {}
+    for mark, pattern in NUMBER.items():
+        rows = bare.str.contains(pattern).arg_true()
+        numbers = as_machines_write(bare.gather(rows), mark).cast(float, strict=False)
+        found[mark] = numbers.clear(len(bare)).scatter(rows, numbers)
+    return found
 
 
 def as_machines_write(numbers: "pl.Series", mark: str) -> "pl.Series":

@@ -4,9 +4,11 @@ import io
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextvars import copy_context
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from queue import Full, Queue
 from typing import Any, BinaryIO, cast
 
 import polars as pl
@@ -115,33 +117,56 @@ def _all_seen_first(batches: Iterator[pl.DataFrame], folder: Path) -> Iterator[p
 
 
 def _sink(batches: Iterator[pl.DataFrame], file: BinaryIO, metadata: dict[str, str]) -> None:
-    """Polars pulls and writes in threads of its own, and would report any failure as its own."""
+    """Polars pulls its batches from a thread of its own, so they are handed over one by one."""
     head = next(batches)
-    batches, context = chain([head], batches), copy_context()
-    failures: list[BaseException] = []
+    waiting: Queue[pl.DataFrame | None] = Queue(maxsize=1)
+    writer = _Writer(file)
 
     def pulled(*_: Any) -> Iterator[pl.DataFrame]:
-        try:
-            while not failures and (batch := context.run(next, batches, None)) is not None:
-                yield batch
-        except Exception as error:
-            failures.append(error)
+        while (batch := waiting.get()) is not None:
+            yield batch
 
-    class Writer(io.RawIOBase):
-        def write(self, data: Any) -> int:
-            try:
-                return file.write(data) if not failures else len(data)
-            except OSError as error:
-                failures.append(error)
-                return len(data)
-
-    rows = max(1000, int(BYTES_PER_ROW_GROUP * head.height / max(1, head.estimated_size())))
-    try:
-        source = register_io_source(pulled, schema=head.schema)
-        source.sink_parquet(
-            cast(BinaryIO, Writer()), row_group_size=min(rows, 250_000), metadata=metadata or None
+    source = register_io_source(pulled, schema=head.schema)
+    rows = int(BYTES_PER_ROW_GROUP * head.height / max(1, head.estimated_size()))
+    with ThreadPoolExecutor(1) as thread:
+        sinking = thread.submit(
+            source.sink_parquet,
+            cast(BinaryIO, writer),
+            row_group_size=min(max(rows, 1000), 250_000),
+            metadata=metadata or None,
         )
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"Parquet cannot hold this table, so write .csv: {error}") from None
-    if failures:
-        raise failures[0]
+
+        def hand_over(batch: pl.DataFrame | None) -> None:
+            while not sinking.done():
+                with suppress(Full):
+                    return waiting.put(batch, timeout=0.1)
+
+        try:
+            for batch in chain([head], batches):
+                if writer.failure or sinking.done():
+                    break
+                hand_over(batch)
+        finally:
+            hand_over(None)
+    # If Polars has given up, a thread of its own may still be waiting for a batch.
+    with suppress(Full):
+        waiting.put_nowait(None)
+    if writer.failure:
+        raise writer.failure
+    if error := sinking.exception():
+        raise InputError(f"Parquet cannot hold this table, so write .csv: {error}")
+
+
+class _Writer(io.RawIOBase):
+    """Keeps a failure such as a full disk, which Polars would report as a fault of its own."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.failure: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        try:
+            return len(data) if self.failure else self._file.write(data)
+        except OSError as error:
+            self.failure = error
+            return len(data)

@@ -10,6 +10,7 @@ import polars as pl
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.limits import require_columns
 from kmeans_tui.data.read.grid import Batch, Grid
+from kmeans_tui.data.read.vectors import vectors_in
 from kmeans_tui.text import listing
 
 BYTES_PER_BATCH = 32 << 20
@@ -49,7 +50,8 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
         for start in range(0, len(sizes), step):
             check_cancelled()
             some = scan.select(pl.nth(range(start, min(start + step, len(sizes)))))
-            columns += some.collect().rechunk().get_columns()
+            vectors = _long_vectors(some, sample.to_series(start), rows) if step == 1 else None
+            columns += some.collect().rechunk().get_columns() if vectors is None else [vectors]
         yield Batch(pl.DataFrame(columns))
 
     left_out = listing([names[i] for i in unusable])
@@ -64,6 +66,25 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
         row_names=_pandas_index(pandas_metadata),
         extras=f"its column {left_out}" if unusable else "",
     )
+
+
+def _long_vectors(scan: pl.LazyFrame, sample: pl.Series, rows: int) -> pl.Series | None:
+    """A column of whole lists of floats, read piece by piece so that it is never held twice."""
+    if not isinstance(sample.dtype, pl.List | pl.Array) or sample.dtype.inner not in (
+        pl.Float32,
+        pl.Float64,
+    ):
+        return None
+    if (first := vectors_in(sample)) is None:
+        return None
+    matrix, step = np.empty((rows, first.shape[1]), first.dtype), rows // 16 + 1
+    for start in range(0, rows, step):
+        check_cancelled()
+        piece = vectors_in(scan.slice(start, step).collect().to_series())
+        if piece is None or piece.shape[1] != first.shape[1] or np.isnan(piece).any():
+            return None
+        matrix[start : start + step] = piece
+    return pl.Series(sample.name, matrix).cast(sample.dtype)
 
 
 def _unusable(scan: pl.LazyFrame, width: int) -> list[int]:

@@ -26,7 +26,7 @@ from kmeans_tui.settings.reading import GAPS, ReadingError
 
 BLOCK_BYTES = 2 << 20
 # Each column of a block has a fixed cost, so a wide table gets larger blocks.
-BLOCK_COLUMNS = 2000
+WIDE = 1000
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)")
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _COMMENT = re.compile(rb"\n[ \t]*(?:#|```)")
@@ -46,9 +46,7 @@ class Blocks:
 
     def batches(self) -> Iterator[Batch]:
         line, open_row = 0, b""
-        for block, share in whole_lines(
-            self._text, BLOCK_BYTES * (1 + self._width // BLOCK_COLUMNS)
-        ):
+        for block, share in whole_lines(self._text, BLOCK_BYTES * (2 if self._width > WIDE else 1)):
             start = 0
             while line < self._layout.first_line and start < len(block):
                 found = _LINE.match(block, start)
@@ -69,11 +67,25 @@ class Blocks:
 
     def parse(self, rows: bytes) -> pl.DataFrame:
         """The cells of regular text."""
-        frame = pl.read_csv(self._header + rows, separator=self._separator, infer_schema=False)
+        frame = self._parse_wide(rows) if self._width > WIDE else None
+        if frame is None:
+            frame = pl.read_csv(self._header + rows, separator=self._separator, infer_schema=False)
         if b"'" in rows and DISTANCE_COLUMN in self._layout.headings:
             # An export of ours puts an apostrophe before whatever a spreadsheet would run.
             return frame.select(pl.all().str.replace(f"^'({FORMULA})", "${1}"))
         return frame
+
+    def _parse_wide(self, rows: bytes) -> pl.DataFrame | None:
+        """Polars sets memory aside for each column, so plain cells are read as one long column."""
+        separator, width = self._separator.encode(), self._width
+        lines = rows.splitlines()
+        if b'"' in rows or not lines or any(line.count(separator) != width - 1 for line in lines):
+            return None
+        long = b"\n".join([b"cell", *lines, b""]).replace(separator, b"\n")
+        cells = pl.read_csv(long, separator=self._separator, infer_schema=False).to_series()
+        height = len(lines)
+        cells = cells.gather(np.arange(len(cells)).reshape(height, width).T.ravel())
+        return pl.DataFrame([cells.slice(i * height, height).alias(str(i)) for i in range(width)])
 
     def _regular(self, block: bytes, share: float) -> tuple[Batch, bytes, int] | None:
         """The block's rows, a last row that is cut off in a quoted cell, and the lines taken."""
