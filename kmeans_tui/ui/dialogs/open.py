@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Input, Label, OptionList, Static
+from textual.widgets import Input, OptionList, Static
 
 from kmeans_tui.data.catalogue import CATALOGUE
 from kmeans_tui.engine import Derived
@@ -49,7 +49,6 @@ class OpenDialog(Dialog):
     OpenDialog #glance { margin: 1 0 1 2; }
     OpenDialog #preview { height: 1fr; }
     OpenDialog #about { height: 2; }
-    OpenDialog .row Label { width: 5; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "move(1)", priority=True),
@@ -70,7 +69,7 @@ class OpenDialog(Dialog):
         self._preview: Derived[Preview] = Derived(state.jobs, self._show_preview)
 
     def contents(self) -> ComposeResult:
-        yield Horizontal(Label("Data"), self._path, classes="row")
+        yield self._path
         glance = Vertical(self._picture, self._about, id="glance")
         yield Horizontal(self._list, glance, id="browser")
 

@@ -1,5 +1,6 @@
 """The sheet that a sketch is drawn on, the pointer on it, and the tool in hand."""
 
+from dataclasses import replace
 from enum import Enum
 
 import numpy as np
@@ -15,6 +16,7 @@ SHEET = np.array([(0.0, 0.0), (100.0, 40.0)])
 RADII = (2, 3, 5, 8, 12)
 # Points from one press of the spray, and from each cell that it is dragged across.
 PUFF, TRICKLE = 25, 4
+MOST_LARGE_MARKS = 60
 
 
 class Tool(Enum):
@@ -58,7 +60,9 @@ class Easel:
         x_axis, y_axis = (Axis(name, UNSCALED) for name in COLUMNS)
         xs, ys = points.T
         plane = Plane(x_axis, y_axis, xs, ys, np.asarray, np.asarray, 1.0, box, box)
-        return make_backdrop(plane, box, size, marker)
+        # Large marks, one to a cell, would hide the shape of a sprayed cloud.
+        backdrop = make_backdrop(plane, box, size, marker)
+        return replace(backdrop, is_small=len(points) <= MOST_LARGE_MARKS)
 
     @property
     def pointer(self) -> tuple[int, int]:

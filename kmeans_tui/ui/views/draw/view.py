@@ -209,6 +209,12 @@ class DrawView(View):
 
     # Keeping up, and drawing
 
+    def on_show(self) -> None:
+        self.screen.add_class("drawing")
+
+    def on_hide(self) -> None:
+        self.screen.remove_class("drawing")
+
     def wanted_runs(self) -> list[Settings]:
         return []
 
