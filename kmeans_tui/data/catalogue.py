@@ -105,7 +105,7 @@ _WITH_REGIONS = Opening(regions=True)
 CATALOGUE = {
     "blobs": Bundled(
         1500, 5, "none", "A poor start gets stuck, and the search frees it.", _blobs,
-        opening=Opening(Method.RANDOM, seed=78, regions=True),
+        opening=Opening(Method.RANDOM_THEN_SEARCH, seed=78, regions=True),
     ),
     "penguins": Bundled(344, 3, "standard", "Three species, two of them alike."),
     "iris": Bundled(150, 3, "none", "One species stands apart; two overlap."),

@@ -69,13 +69,18 @@ class Ruler:
         return (self.high - self.low) / max(self.cells - 1, 1)
 
     def round_steps(self, per_cell: float) -> list[Spacing]:
-        """The steps that ticks can take if a cell spans about so much, each at its least gap."""
+        """The steps that ticks can take if a cell spans about so much, each at its least gap.
+
+        There are none on an axis whose round values are unevenly spaced, such as a log axis.
+        """
         middle, half = self.low / 2 + self.high / 2, per_cell * (self.cells - 1) / 2
         found = {}
         for most in _TICK_COUNTS:
             ticks = self.make_ticks(middle - half, middle + half, most)
             steps = np.diff([value for value, _ in ticks])
-            if len(steps) and steps[0] > 0 and np.ptp(steps) <= EVEN * steps[0]:
+            if len(steps) and np.ptp(steps) > EVEN * steps[0]:
+                return []
+            if len(steps) and steps[0] > 0:
                 found[len(ticks)] = Spacing(
                     ticks[0][0], float(steps.mean()), self._least_gap(ticks)
                 )

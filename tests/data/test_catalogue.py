@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kmeans_tui.analysis.cluster import start_run
-from kmeans_tui.data.catalogue import CATALOGUE, TRUE_GROUP
+from kmeans_tui.data.catalogue import CATALOGUE, DEMO, TRUE_GROUP
 from kmeans_tui.data.features.dataset import prepare
 from kmeans_tui.data.read.load import load_table
 from kmeans_tui.settings.clustering import Settings
@@ -15,6 +15,18 @@ def opening_run(name):
     dataset = prepare(load_table(name, Reading()), Settings())
     opening = Settings(k=entry.k, init=entry.opening.start, seed=entry.opening.seed)
     return list(start_run(dataset, opening)), start_run(dataset, Settings(k=entry.k)).result().wcss
+
+
+def test_in_the_demo_centers_travel_far_and_the_search_rescues_a_local_optimum():
+    steps, best = opening_run(DEMO)
+    jump = [step.kind for step in steps].index("relocate")
+    start, stuck, freed = steps[0], steps[jump - 1], steps[jump]
+    assert stuck.kind == "assign" and stuck.changed == 0 and not stuck.on_sample
+    assert stuck.wcss > 2 * best and steps[-1].wcss == pytest.approx(best)
+    # The clouds are about six apart.
+    assert np.median(np.linalg.norm(stuck.centers - start.centers, axis=1)) > 3
+    assert np.linalg.norm(freed.centers - stuck.centers, axis=1)[list(freed.moved)].min() > 3
+    assert len(steps) < 40 and CATALOGUE[DEMO].opening.regions
 
 
 @pytest.mark.parametrize("name", ["watermelon", "fifteen"])

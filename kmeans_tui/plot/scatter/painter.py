@@ -20,6 +20,10 @@ RING_SIDES = 24
 LABEL_REACH = 6
 # Numbers get a space on each side where the picture has this many cells for each center.
 ROOM_FOR_PADDING = 60
+# And only if no other center is within so many columns and rows.
+ELBOW_ROOM = 5, 1.5
+# In a crowded picture, a number tries only the nearest few places.
+FEW_SIDESTEPS = 11
 _SIDESTEPS = sorted(
     (
         (across, down)
@@ -152,14 +156,15 @@ class _Painter:
         backdrop, highlight = self._backdrop, self._scene.highlight
         cells = backdrop.cells_of(centers)
         visible = np.flatnonzero(backdrop.in_view(cells)).tolist()
-        has_room = len(centers) * ROOM_FOR_PADDING < backdrop.width * backdrop.height
+        has_room = max(len(centers), 6) * ROOM_FOR_PADDING < backdrop.width * backdrop.height
         # Labels that touched would read as one number, so each also takes the cells beside it.
         taken = self._kept.copy()
-        sidesteps = _SIDESTEPS if has_room or backdrop.is_small else _SIDESTEPS[:11]
+        sidesteps = _SIDESTEPS if has_room or backdrop.is_small else _SIDESTEPS[:FEW_SIDESTEPS]
         for cluster in sorted(visible, key=lambda number: number != highlight):
             column, row = cells[cluster].astype(int).tolist()
             style, number = self._badge(cluster), str(cluster)
-            choices = [(f" {number} ", 0, 0)] if has_room else []
+            is_alone = has_room and (np.abs(cells - cells[cluster]) < ELBOW_ROOM).all(axis=1).sum() == 1
+            choices = [(f" {number} ", 0, 0)] if is_alone else []
             choices += [(number, across, down) for across, down in sidesteps]
             for text, across, down in choices:
                 left, top = column + across - len(text) // 2, row + down
