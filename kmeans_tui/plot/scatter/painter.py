@@ -163,7 +163,9 @@ class _Painter:
         for cluster in sorted(visible, key=lambda number: number != highlight):
             column, row = cells[cluster].astype(int).tolist()
             style, number = self._badge(cluster), str(cluster)
-            is_alone = has_room and (np.abs(cells - cells[cluster]) < ELBOW_ROOM).all(axis=1).sum() == 1
+            is_alone = (
+                has_room and (np.abs(cells - cells[cluster]) < ELBOW_ROOM).all(axis=1).sum() == 1
+            )
             choices = [(f" {number} ", 0, 0)] if is_alone else []
             choices += [(number, across, down) for across, down in sidesteps]
             for text, across, down in choices:
