@@ -65,6 +65,11 @@ class Lloyd:
     def has_empty_cluster(self) -> bool:
         return not self.totals.weighty.all()
 
+    @property
+    def gaps(self) -> Floats:
+        """For each point, at least how much further its second nearest center is."""
+        return self._due_at - self._drift
+
     def assign(self) -> int:
         """Give each point its nearest center. Returns how many changed."""
         points = self.points

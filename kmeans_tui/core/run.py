@@ -154,7 +154,7 @@ class Run:
         while True:
             settled = changed == 0 and not lloyd.has_empty_cluster
             last = (settled and final) or self._iterations == self._max_iter
-            if last and self._searches and (np.diff(_rounded_shares(lloyd)) > 0).any():
+            if last and self._searches and (np.diff(lloyd.totals.largest_first()) < 0).any():
                 # New numbers can break a tie the other way, so the run may not be over.
                 changed = self._number_by_size(lloyd) or changed
                 continue
@@ -174,7 +174,7 @@ class Run:
             changed = lloyd.assign()
 
     def _number_by_size(self, lloyd: Lloyd) -> int:
-        order = (-_rounded_shares(lloyd)).argsort(kind="stable")
+        order = lloyd.totals.largest_first()
         self._lineage = frozen(self._lineage[order])
         lloyd.renumber(order)
         return lloyd.assign()
@@ -248,8 +248,3 @@ def require_distinct_rows(points: Points, k: int) -> None:
         if points.masses is not None and not points.masses.all():
             rows += " of a weight above zero"
         raise InputError(f"K={k} is too many: the data has only {rows}.")
-
-
-def _rounded_shares(lloyd: Lloyd) -> Floats:
-    """Equal weights summed in another order differ in their last digits, and must still tie."""
-    return lloyd.totals.shares.round(12)

@@ -58,6 +58,10 @@ class Totals:
         occupied = self.weighty[:, None] > 0
         return np.divide(self.sums, self.masses[:, None], out=centers.copy(), where=occupied)
 
+    def largest_first(self) -> Ints:
+        """The clusters' numbers in order of weight. Those that differ only by rounding tie."""
+        return (-self.shares.round(12)).argsort(kind="stable")
+
     @property
     def shares(self) -> Floats:
         """Each cluster's part of all the weight."""

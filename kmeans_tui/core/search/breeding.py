@@ -25,7 +25,7 @@ from kmeans_tui.core.search.weighted import Weighted
 # New centers in a child, as a share of K.
 NEW_CENTERS = 0.15
 # How far chance may bend the choice of merges: the deviation of a logarithm, times K.
-LUCK = 4.0
+LUCK = 10.0
 
 # These are shares of WCSS.
 GAIN_WORTH_SHOWING = 0.02

@@ -7,60 +7,61 @@ from kmeans_tui.core.distances import pairwise_squared
 from kmeans_tui.core.points import Points, label_type, row_keys
 from kmeans_tui.core.seeding import draw
 
+MOST_REGIONS = 32
 ROWS_PER_REGION = 32
 # The far rows that are drawn for certain, for each region. They do not count as typical.
 FAR_ROWS_PER_REGION = 8
 
 
-class Survey:
-    """A rough clustering of a table into regions, which says how much any row matters.
+def draw_by_importance(
+    points: Points, count: int, rng: np.random.Generator, regions: int = MOST_REGIONS
+) -> tuple[Ints, Floats]:
+    """The numbers of about `count` distinct rows, in order, and the mass that each stands for.
 
-    Half of all importance goes to rows by their squared distance from their region's center, a
-    quarter to all rows alike, and a quarter to all regions alike. Weights multiply it.
+    A rough clustering cuts the table into regions. Half the odds go to rows by their squared
+    distance from their region's center, a quarter to all rows alike, and a quarter to all regions
+    alike. Weights multiply the odds.
     """
+    masses = points.masses
+    if (points.n if masses is None else np.count_nonzero(masses)) <= count:
+        return every_row(points)
+    centers = _rough_centers(points, min(regions, MOST_REGIONS), rng)
+    labels, distances = _place(points, centers)
+    region_masses = np.bincount(labels, masses, len(centers))
+    costs = distances if masses is None else distances * masses
+    far = min(FAR_ROWS_PER_REGION * len(centers), count)
+    typical_cost = _threshold(costs + 1e-30, far) * far
+    floors = 1 / region_masses.sum() + 1 / (
+        len(centers) * np.where(region_masses, region_masses, 1)
+    )
+    floors = (floors * typical_cost / 2).astype(costs.dtype).take(labels)
+    odds = costs + (floors if masses is None else floors * masses)
 
-    def __init__(self, points: Points, regions: int, rng: np.random.Generator) -> None:
-        centers = _rough_centers(points, regions, rng)
-        self._centers = points.outward(centers)
-        self.regions, distances = _place(points, centers)
-        self.region_masses = np.bincount(self.regions, points.masses, len(centers))
-        self._unit = points.unit
-        far = FAR_ROWS_PER_REGION * regions
-        costs = distances if points.masses is None else distances * points.masses
-        total = threshold(costs + 1e-30, far) * far
-        masses = self.region_masses
-        # A region that holds no weight here may still hold some in another part of the table.
-        shares = np.where(masses > 0, masses / masses.sum(), 1 / points.n)
-        floors = total / masses.sum() * (1 + 1 / (len(shares) * shares)) / 2
-        self._floors = np.minimum(floors, 1e37).astype(np.float32)
-        self.importance = distances + self._floors.take(self.regions)
-        """Of each row of the table, for each unit of its weight."""
-
-    def importance_of(self, others: Points) -> Floats:
-        """The same for other rows with the same columns."""
-        regions, distances = _place(others, others.inward(self._centers))
-        importance: Floats = distances.astype(float) * (others.unit / self._unit) ** 2
-        importance += self._floors.take(regions)
-        return importance
+    level = _threshold(odds, count)
+    (numbers,) = (rng.random(points.n, np.float32) * level < odds).nonzero()
+    stands_for = np.maximum(level / odds[numbers].astype(float), 1)
+    if masses is not None:
+        stands_for *= masses[numbers]
+    # Scaling each region to its true mass removes most of the luck of the draw.
+    drawn = labels[numbers]
+    return numbers, stands_for * (region_masses[drawn] / np.bincount(drawn, stands_for)[drawn])
 
 
-def threshold(importance: Floats, count: float) -> float:
-    """The importance that earns one of about `count` draws, given that no row can take two."""
-    if np.count_nonzero(importance) <= count:
-        return float(importance[importance > 0].min())
-    level = float(importance.sum(dtype=float)) / count
-    while (capped := float(np.minimum(importance, level).sum(dtype=float)) / count) < 0.8 * level:
+def every_row(points: Points) -> tuple[Ints, Floats]:
+    """The numbers and masses of all rows that weigh anything."""
+    masses = np.ones(points.n) if points.masses is None else points.masses
+    (numbers,) = masses.nonzero()
+    return numbers, masses[numbers]
+
+
+def _threshold(odds: Floats, count: int) -> float:
+    """The odds that earn one of about `count` draws, given that no row can take two."""
+    if np.count_nonzero(odds) <= count:
+        return float(odds[odds > 0].min())
+    level = float(odds.sum(dtype=float)) / count
+    while (capped := float(np.minimum(odds, level).sum(dtype=float)) / count) < 0.8 * level:
         level = capped
     return capped
-
-
-def draw_above(importance: Floats, level: float, rng: np.random.Generator) -> tuple[Ints, Floats]:
-    """Every row of importance `level` or more, and the others in proportion.
-
-    Returns their numbers, and how many rows each stands for, which makes sums over them unbiased.
-    """
-    (numbers,) = (rng.random(len(importance), np.float32) * level < importance).nonzero()
-    return numbers, np.maximum(level / importance[numbers].astype(float), 1)
 
 
 def _rough_centers(points: Points, count: int, rng: np.random.Generator) -> Floats:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, group_sums, squared_norms
+from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.search.breeding import UNNOTICED_WORK, WORK_PER_DISTANCE
 from kmeans_tui.core.search.descent import nearest_centers, spread_out
-from kmeans_tui.core.search.importance import Survey, draw_above, threshold
+from kmeans_tui.core.search.importance import draw_by_importance, every_row
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import draw, kmeans_plus_plus
 
@@ -18,7 +18,6 @@ MOST_ROWS = 1600
 FEWEST_ROWS = 16
 FEWEST_POOLS = 24
 MOST_ROWS_IN_A_POOL = 20
-MOST_REGIONS = 32
 MOST_CELLS_SEEDED_ONE_AT_A_TIME = 4_000_000
 
 
@@ -51,7 +50,7 @@ def sample_for(points: Points, k: int, seed: int) -> Sample:
 def _sample(points: Points, detail: int, seed: int) -> Sample:
     weighty = points.n if points.masses is None else int(np.count_nonzero(points.masses))
     if weighty <= max(LARGEST_UNSAMPLED, FEWEST_ROWS * detail):
-        whole = _every_row(points)
+        whole = _table(points, *every_row(points))
         return Sample(whole, whole.rows, is_whole_table=True)
     rng = np.random.default_rng([seed, detail])
     # Pooling measures every drawn row against every pool. It may cost half what the search may.
@@ -59,30 +58,16 @@ def _sample(points: Points, detail: int, seed: int) -> Sample:
     pools = FEWEST_POOLS * detail
     count = min(MOST_ROWS * detail, int(distances / pools))
     if min(count, weighty) < 2 * pools:
-        drawn = _drawn(points, FEWEST_ROWS * detail, detail, rng)
+        drawn = _table(points, *draw_by_importance(points, FEWEST_ROWS * detail, rng, detail))
         return Sample(drawn, drawn.rows)
-    drawn = _every_row(points) if weighty <= count else _drawn(points, count, detail, rng)
+    drawn = _table(points, *draw_by_importance(points, count, rng, detail))
     return _pool(
         drawn, max(pools, min(drawn.m // MOST_ROWS_IN_A_POOL, int(distances / count))), rng
     )
 
 
-def _every_row(points: Points) -> Weighted:
-    masses = np.ones(points.n) if points.masses is None else points.masses
-    (weighty,) = masses.nonzero()
-    return Weighted(points.rows(weighty), masses[weighty])
-
-
-def _drawn(points: Points, count: int, detail: int, rng: np.random.Generator) -> Weighted:
-    survey = Survey(points, min(detail, MOST_REGIONS), rng)
-    importance = survey.importance if points.masses is None else survey.importance * points.masses
-    numbers, weights = draw_above(importance, threshold(importance, count), rng)
-    if points.masses is not None:
-        weights *= points.masses[numbers]
-    # Scaling each region to its true weight removes most of the luck of the draw.
-    regions = survey.regions[numbers]
-    weights *= survey.region_masses[regions] / np.bincount(regions, weights)[regions]
-    return Weighted(points.rows(numbers), weights)
+def _table(points: Points, numbers: Ints, masses: Floats) -> Weighted:
+    return Weighted(points.rows(numbers), masses)
 
 
 def _pool(drawn: Weighted, pools: int, rng: np.random.Generator) -> Sample:
