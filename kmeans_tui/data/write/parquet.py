@@ -139,7 +139,8 @@ def _sink(batches: Iterator[pl.DataFrame], file: BinaryIO, metadata: dict[str, s
         def hand_over(batch: pl.DataFrame | None) -> None:
             while not sinking.done():
                 with suppress(Full):
-                    return waiting.put(batch, timeout=0.1)
+                    waiting.put(batch, timeout=0.1)
+                    break
 
         try:
             for batch in chain([head], batches):

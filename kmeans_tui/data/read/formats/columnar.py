@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
 import polars as pl
 
 from kmeans_tui.core.threads import check_cancelled
