@@ -101,8 +101,8 @@ HEADINGS = {
     "assign": ("Assign", "Each point joins the center at the least squared distance."),
     "update": ("Update", "Each center moves to the mean of its points."),
     "reseed": ("Restart", "A center that has no points restarts at a far point."),
-    "relocate": ("Search", "The search, which is no part of k-means, found better centers."),
-    "refine": ("Search", "The best centers that the search found now meet every row."),
+    "relocate": ("Search", "Centers jump to better places, which k-means alone cannot do."),
+    "refine": ("Search", "The best centers that were found now meet every row."),
 }
 
 

@@ -65,7 +65,8 @@ class Slide:
             return "Done: no point changes cluster, so no center will move again."
         if step.last:
             return "Stopped: the limit on iterations is reached."
-        if step.kind == "assign" and self._steps[index + 1].kind == "relocate":
+        is_settled = step.kind == "assign" and not step.changed and not step.on_sample
+        if is_settled and self._steps[index + 1].kind == "relocate":
             return "Stuck: k-means alone gets no further from here."
         title, explanation = HEADINGS[step.kind]
         return f"{title}: {explanation[0].lower()}{explanation[1:]}"

@@ -12,6 +12,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, OptionList, Static
 
 from kmeans_tui.data.catalogue import CATALOGUE
+from kmeans_tui.data.read.file import ENDINGS
 from kmeans_tui.engine import Derived
 from kmeans_tui.errors import InputError
 from kmeans_tui.plot.tables import plain
@@ -24,12 +25,6 @@ from kmeans_tui.ui.views.view import Shell
 from kmeans_tui.ui.widgets.field import Field
 from kmeans_tui.ui.widgets.pane import Pane
 
-TABLE_ENDINGS = (
-    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".gz", ".bz2", ".xz", ".zip"),
-    *(".json", ".jsonl", ".ndjson", ".geojson", ".xlsx", ".xls", ".xlsm", ".xlsb", ".ods"),
-    *(".parquet", ".pq", ".feather", ".arrow", ".npy", ".sqlite", ".db"),
-    *(".sav", ".por", ".dta", ".sas7bdat", ".xpt"),
-)
 # A file, or a partition such as year=2024, of a table that is a folder.
 _PARQUET_PART = re.compile(r"\.parquet$|=.*/$")
 MOST_SCANNED = 20_000
@@ -168,7 +163,7 @@ def _files(folder: str, start: str) -> dict[str, Text]:
     names = [
         f"{name}/" if is_folder else name
         for is_folder, name in sorted(found)
-        if is_folder or start or name.lower().endswith(TABLE_ENDINGS)
+        if is_folder or start or name.lower().endswith(ENDINGS)
     ]
     names = names[:MOST_LISTED] if start else [*names[:MOST_LISTED], "../"]
     entries = {}
