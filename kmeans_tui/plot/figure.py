@@ -5,7 +5,7 @@ given positions in cells, checked here, and never a user's numbers or text.
 """
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -17,6 +17,13 @@ Ticks: TypeAlias = Sequence[tuple[float, str]]
 ROWS_BELOW = 2
 DOTS = {"braille": (2, 4), "block": (2, 2), "ascii": (1, 1)}
 _PLOTEXT_MARKERS = {"braille": "braille", "block": "hd", "ascii": "."}
+
+
+def load_plotext() -> Any:
+    """It is slow to import, and most commands draw nothing. The app loads it while data is read."""
+    import plotext
+
+    return plotext
 
 
 def draw_figure(
@@ -32,11 +39,8 @@ def draw_figure(
     `size` is the plotting area in cells, with `margin` columns to its left for the axis and its
     labels. Positions are in cells from its lower left corner.
     """
-    # Plotext takes long to import, and most commands draw nothing.
-    import plotext
-
     width, height = size
-    terminal = type(plotext.terminal)()
+    terminal = type(load_plotext().terminal)()
     terminal.limit(False, False)
     figure = terminal._master
     figure.plot_size(margin + width, height + ROWS_BELOW)

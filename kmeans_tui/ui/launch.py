@@ -43,9 +43,11 @@ def launch(
     data = data or DEMO
     # The table is read while Textual loads.
     under_way = ThreadPoolExecutor(1).submit(load_table, data, reading, piped)
+    from kmeans_tui.plot.figure import load_plotext
     from kmeans_tui.ui.app import KMeansApp
     from kmeans_tui.ui.terminal.driver import FrugalDriver
 
+    load_plotext()
     app = KMeansApp(
         data,
         reading,
