@@ -127,7 +127,7 @@ def _nearest(cells: Floats, column: int, row: int, reach: float) -> int | None:
 def _rounded(value: float | None, beside: float | None) -> float | None:
     if value is None or beside is None or not 0 < abs(beside - value) < math.inf:
         return value
-    return round(value, -math.floor(math.log10(abs(beside - value) / 2))) + 0.0
+    return round(value, -math.floor(math.log10(abs(beside - value)) - math.log10(2))) + 0.0
 
 
 def make_backdrop(
