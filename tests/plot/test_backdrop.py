@@ -7,6 +7,7 @@ from kmeans_tui.plot.backdrop import SMALLEST, make_backdrop
 from kmeans_tui.plot.plane import make_plane, opening_direction
 from kmeans_tui.plot.scales import even_scale
 from tests.plot.test_scatter import backdrop_of, bundled
+from tests.support import blobs, csv_of, dataset_of
 
 SIZES = [
     SMALLEST,
@@ -41,6 +42,17 @@ def test_a_value_is_drawn_at_its_own_tick_and_ticks_are_even_at_every_size(name,
         if min(size[0] / 4, size[1]) >= 9:
             assert min(len(xs), len(ys)) >= 2, size
         crossings = np.array([(x, y) for x in xs.values() for y in ys.values()]).reshape(-1, 2)
+        cells = backdrop.cells_of(dataset.space.forward(crossings)).astype(int)
+        assert cells.tolist() == [[column, row] for column in xs for row in ys]
+
+
+def test_a_value_is_drawn_at_its_own_tick_on_a_log_axis():
+    dataset = dataset_of(csv_of(np.exp(blobs(200, 2, 3, spread=3) + 8)), scale="log")
+    plane = make_plane(dataset, opening_direction(dataset))
+    for size in SIZES[3:20]:
+        backdrop = make_backdrop(plane, plane.whole, size, "braille")
+        xs, ys = ticks_on_screen(backdrop)
+        crossings = np.array([(x, y) for x in xs.values() for y in ys.values()])
         cells = backdrop.cells_of(dataset.space.forward(crossings)).astype(int)
         assert cells.tolist() == [[column, row] for column in xs for row in ys]
 
