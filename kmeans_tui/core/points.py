@@ -49,9 +49,6 @@ class Points:
         self.mass_unit = 1.0 if self.weights is None else _power_of_two(self.weights.max())
         self.masses = None if self.weights is None else self.weights / self.mass_unit
         self.block = max(1024, min(1 << 15, (1 << 18) // self.d))
-        # Freeing one large block teaches glibc to reuse memory for our many temporaries. Without
-        # it each of them is mapped afresh, and page faults take a third of the time.
-        np.empty(1 << 24, np.uint8)
         self.origin: Floats = typical_row(self.values).astype(float)
         self.unit = 1.0
         self._lifted: Floats | None = None

@@ -9,12 +9,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
+from kmeans_tui.core.blas import single_threaded_blas as single_threaded_blas
+from kmeans_tui.core.machine import allowed_cores
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -37,66 +37,40 @@ def check_cancelled() -> None:
 
 
 @cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
-
-
-class _SingleThreadedBlas:
-    """Holds BLAS to one thread while anyone is inside. The limit is process-wide, so it counts."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._holders = 0
-        self._limit = ExitStack()
-        self.threads = 1
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._holders:
-                # We take over the threads that BLAS had, so OMP_NUM_THREADS and its kin apply.
-                allowed = [library.num_threads for library in _blas().lib_controllers]
-                self.threads = min(*allowed or [2], MOST_THREADS)
-                self._limit.enter_context(_blas().limit(limits=1))
-            self._holders += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._holders -= 1
-            if not self._holders:
-                self._limit.close()
-
-
-single_threaded_blas = _SingleThreadedBlas()
+def _most_threads() -> int:
+    return min(allowed_cores() or MOST_THREADS, MOST_THREADS)
 
 
 def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
-    """`map`, on threads. Work that is already on one of them goes on alone."""
-
-    def checked(item: Item) -> Answer:
-        check_cancelled()
-        return work(item)
+    """`map`, on as many threads as BLAS had. Work that is already on one of them goes on alone."""
 
     def on_worker(item: Item) -> Answer:
         _in_worker.set(True)
-        return checked(item)
+        return _carefully(work, item)
 
     with single_threaded_blas:
-        threads = single_threaded_blas.threads
-        if threads == 1 or _in_worker.get():
-            yield from map(checked, items)
-            return
-        pool = _pool(threads)
-        running: deque[Future[Answer]] = deque()
-        try:
-            for item in items:
-                running.append(pool.submit(copy_context().run, on_worker, item))
-                if len(running) > 4 * threads:
-                    yield running.popleft().result()
-            while running:
+        threads = min(single_threaded_blas.threads, _most_threads())
+    if threads == 1 or _in_worker.get():
+        yield from (_carefully(work, item) for item in items)
+        return
+    pool = _pool(threads)
+    running: deque[Future[Answer]] = deque()
+    try:
+        for item in items:
+            running.append(pool.submit(copy_context().run, on_worker, item))
+            if len(running) > 4 * threads:
                 yield running.popleft().result()
-        finally:
-            for future in running:
-                future.cancel()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _carefully(work: Callable[[Item], Answer], item: Item) -> Answer:
+    check_cancelled()
+    with single_threaded_blas:
+        return work(item)
 
 
 def _pool(threads: int) -> ThreadPoolExecutor:
@@ -111,13 +85,16 @@ def _pool(threads: int) -> ThreadPoolExecutor:
 
 def each_block(work: Callable[[slice], Answer], n: int, block: int) -> Iterator[Answer]:
     """`work` on each run of `block` rows out of `n`, on threads when there are enough."""
-    check_cancelled()
     blocks = [slice(start, min(start + block, n)) for start in range(0, n, block)]
     if len(blocks) < 3:
-        return map(work, blocks)
+        return (_carefully(work, rows) for rows in blocks)
     return in_parallel(work, blocks)
 
 
 def over_blocks(work: Callable[[slice], Answer], n: int, block: int) -> list[Answer]:
     """The same, as a list."""
-    return list(each_block(work, n, block))
+    with single_threaded_blas:
+        if 0 < n <= block:
+            check_cancelled()
+            return [work(slice(0, n))]
+        return list(each_block(work, n, block))
