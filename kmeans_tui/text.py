@@ -13,7 +13,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 _ASCII = str.maketrans(
     {"·": "-", "×": "x", "→": ">", "←": "<", "↑": "^", "↓": "v", "−": "-", "…": "~", "≈": "~"}
     | {"±": "~", "●": "o", "•": "o", "◆": "*", "◇": "*", "▸": ">", "▶": ">", "▼": "v", "▲": "^"}
-    | {"✓": "x", "²": "2", "’": "'", "σ": "s"}
+    | {"“": '"', "”": '"', "✓": "x", "²": "2", "’": "'", "σ": "s"}
     | dict.fromkeys("─━═╌▔▁", "-")
     | dict.fromkeys("│┃║╎▏▕▎▊", "|")
     | dict.fromkeys("┌┐└┘├┤┬┴┼╭╮╰╯┏┓┗┛╸╺", "+")
@@ -59,8 +59,15 @@ def shortened(name: str, most: int = LONGEST_NAME) -> str:
 
 
 def percent(share: float) -> str:
-    """Never 0% for something that is there."""
+    """Never 0% for something that is there, nor 100% for less than all."""
+    if 0.995 <= share < 1 - 1e-9:
+        return ">99%"
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def decimal(value: float | None, is_estimate: bool = False) -> str:
+    """A score between -1 and 1."""
+    return "-" if value is None else f"{'≈' if is_estimate else ''}{value:z.2f}"
 
 
 def count(amount: int, noun: str) -> str:

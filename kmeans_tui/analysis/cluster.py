@@ -39,6 +39,30 @@ class Clustering:
         """From each used row to its center."""
         return self.dataset.distances(self.result)
 
+    @property
+    def sizes(self) -> Ints:
+        """How many rows of the file each cluster has. `size_mark` says if they are estimates."""
+        if self.dataset.whole_rows is None:
+            return self.result.sizes
+        return self.dataset.estimated_sizes(self.result)
+
+    @property
+    def shares(self) -> Floats:
+        return self.result.shares
+
+    @property
+    def wcss(self) -> float:
+        return self.result.wcss
+
+    @property
+    def distance_sum(self) -> float:
+        weights = self.dataset.weights
+        return float(self.distances.sum() if weights is None else weights @ self.distances)
+
+    @property
+    def size_mark(self) -> str:
+        return "" if self.dataset.whole_rows is None else "≈"
+
     def name_of(self, cluster: int) -> str:
         return self.names[cluster] if self.names else ""
 

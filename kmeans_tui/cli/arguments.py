@@ -102,6 +102,7 @@ def _add_outputs(parser: argparse.ArgumentParser, command: str) -> None:
     if command == "fit":
         add("--save-model", metavar="FILE", type=_path, help="a JSON model, for predict")
         add("--report", metavar="FILE.html", type=_path, help="one page to send to a colleague")
+        add("--animation", metavar="FILE.gif", type=_path, help="the run, step by step")
         add("--names", metavar="A,B,C", help="a name for each cluster, in order")
     add("--force", action="store_true", help="allow replacing existing files")
 

@@ -10,7 +10,11 @@ from rich.console import Console
 from rich.text import Text
 
 from kmeans_tui.plot.look import Look, terminal_is_utf8
+from kmeans_tui.present.countdown import Countdown
 from kmeans_tui.text import in_ascii, printable
+
+BAR_WIDTH = 24
+_countdown = Countdown()
 
 
 def command_look() -> Look:
@@ -47,11 +51,17 @@ def progress(doing: str) -> Iterator[None]:
         report_progress("")
 
 
-def report_progress(doing: str) -> None:
-    if sys.stderr.isatty():
-        # With wrapping off, a long line cannot leave part of itself behind.
-        line = _encodable(printable(doing)) + "..." * bool(doing)
-        print(f"\r\x1b[K\x1b[?7l{line}\x1b[?7h", end="", file=sys.stderr, flush=True)
+def report_progress(doing: str, share: float | None = None) -> None:
+    """With a `share` from 0 to 1, the line has a bar and the time that is left."""
+    if not sys.stderr.isatty():
+        return
+    line = f"{printable(doing)}..." if doing else ""
+    if share is not None:
+        filled = round(BAR_WIDTH * share)
+        bar = "█" * filled + "░" * (BAR_WIDTH - filled)
+        line = f"{printable(doing)} {bar} {share:.0%} {_countdown.time_left(doing, share)}"
+    # With wrapping off, a long line cannot leave part of itself behind.
+    print(f"\r\x1b[K\x1b[?7l{_encodable(line)}\x1b[?7h", end="", file=sys.stderr, flush=True)
 
 
 def _encodable(text: str) -> str:

@@ -7,20 +7,13 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from kmeans_tui.analysis.profile import Profile
-from kmeans_tui.core.arrays import Floats, Ints
+from kmeans_tui.core.arrays import Ints
 from kmeans_tui.core.assess.advice import Advice
-from kmeans_tui.core.assess.scores import Score
+from kmeans_tui.core.assess.scores import Score, Silhouettes
 from kmeans_tui.core.results import Step
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import Cell, aligned, bar, plain, sparkline, window
-from kmeans_tui.present.narration import stability_word
-from kmeans_tui.text import feature_value, number, percent, shortened
-
-
-def decimal(value: float | None, is_estimate: bool = False) -> str:
-    """A score between -1 and 1."""
-    return "-" if value is None else f"{'≈' * is_estimate}{value:z.2f}"
+from kmeans_tui.text import decimal, number, percent
 
 
 def swatch(cluster: int, colours: Ints, look: Look) -> Text:
@@ -47,87 +40,6 @@ def sweep_rows(scores: Sequence[Score], advice: Advice | None) -> list[list[Cell
                 ", ".join(tags),
             ]
         )
-    return rows
-
-
-def cluster_rows(
-    profile: Profile,
-    clusters: Sequence[int],
-    names: Sequence[str],
-    stability: Floats | None,
-    colours: Ints,
-    look: Look,
-) -> list[list[Cell]]:
-    """A heading, then each cluster's size, scores and description."""
-    is_estimate = bool(profile.silhouettes and profile.silhouettes.is_estimate)
-    has_stability = stability is not None
-    rows: list[list[Cell]] = [
-        ["cluster", "rows", "share", "silhouette", *["stability"] * has_stability, "who is in it"]
-    ]
-    for cluster in clusters:
-        name = f"{names[cluster]}: " if names and names[cluster] else ""
-        steadiness = [] if stability is None else [float(stability[cluster])]
-        rows.append(
-            [
-                swatch(cluster, colours, look),
-                f"{profile.sizes[cluster]:,}",
-                percent(profile.sizes[cluster] / profile.sizes.sum()),
-                decimal(profile.silhouette(cluster), is_estimate),
-                *(f"{stability_word(value)} {value:.2f}" for value in steadiness),
-                plain(name, "bold") + plain(profile.description(cluster)),
-            ]
-        )
-    return rows
-
-
-def cluster_sides(rows: Sequence[Sequence[Cell]]) -> str:
-    """How to align those rows: numbers between two columns of words."""
-    return "<" + ">" * (len(rows[0]) - 2) + "<"
-
-
-def feature_rows(
-    profile: Profile,
-    features: Sequence[int],
-    clusters: Sequence[int],
-    with_spread: Sequence[int],
-    colours: Ints,
-    look: Look,
-) -> list[list[Cell]]:
-    """A heading, then each feature's mean in each cluster, shaded by how far out it is."""
-
-    def cell(cluster: int, feature: int) -> Text:
-        difference = float(profile.differences[cluster, feature])
-        spread = f" ±{number(profile.spreads[cluster, feature], 2)}" * (cluster in with_spread)
-        arrow = " " if abs(difference) < 0.4 else "↑" if difference > 0 else "↓"
-        mean = feature_value(profile.means[cluster, feature], profile.digits[feature])
-        return Text(f" {mean}{spread}{arrow}", look.heat(difference))
-
-    rows: list[list[Cell]] = [
-        [
-            "",
-            "most" if profile.ignores_strays else "all",
-            *(swatch(each, colours, look) + " " for each in clusters),
-        ]
-    ]
-    for feature in features:
-        name, overall = (
-            profile.features[feature],
-            feature_value(profile.overall_means[feature], profile.digits[feature]),
-        )
-        rows.append([name, overall, *(cell(cluster, feature) for cluster in clusters)])
-    return rows
-
-
-def example_rows(profile: Profile, cluster: int, most: int) -> list[list[Cell]]:
-    """A heading, then the cluster's most typical and most outlying rows."""
-    rows: list[list[Cell]] = [["", "row", *map(shortened, profile.features)]]
-    for title, examples in ("typical", profile.typical), ("outlying", profile.outlying):
-        chosen = examples[cluster]
-        for i in range(min(most, len(chosen.rows))):
-            values = map(
-                feature_value, chosen.values[i].tolist(), [digits + 2 for digits in profile.digits]
-            )
-            rows.append([title * (i == 0), str(chosen.rows[i]), *values])
     return rows
 
 
@@ -160,9 +72,8 @@ def size_lines(
     return lines
 
 
-def silhouette_line(profile: Profile, cluster: int, width: int, ink: Style) -> Text:
+def silhouette_line(found: Silhouettes | None, cluster: int, width: int, ink: Style) -> Text:
     """The silhouettes of a cluster's rows, from best to worst."""
-    found = profile.silhouettes
     if found is None:
         return Text("silhouette is undefined here")
     values = found.values[found.labels == cluster]

@@ -1,11 +1,10 @@
 """Lining text up in columns, and the small bars that go with it."""
 
-from collections.abc import Callable, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
-from rich.cells import cell_len
+from rich.cells import set_cell_size
 from rich.style import Style
 from rich.text import Text
 
@@ -13,7 +12,6 @@ from kmeans_tui.core.arrays import Floats
 from kmeans_tui.text import printable, shortened
 
 Cell: TypeAlias = str | Text
-SHORTEST_NAMES = 18
 
 
 def plain(text: str, style: Style | str = "") -> Text:
@@ -44,13 +42,9 @@ def aligned(
     return [Text(" " * gap).join(row) for row in cells]
 
 
-def leading_columns(rows: Sequence[Sequence[Cell]], width: int) -> list[Sequence[Cell]]:
-    """The first columns, as many as fit whole."""
-    widths = [
-        max(cell_len(printable(str(cell))) for cell in each) for each in zip(*rows, strict=True)
-    ]
-    fitting = sum(total - 2 <= width for total in accumulate(each + 2 for each in widths))
-    return [row[: max(fitting, 3)] for row in rows]
+def chars_in(line: Text, cells: int) -> int:
+    """How many characters fill the first cells of a line. Some take two."""
+    return len(set_cell_size(line.plain, cells))
 
 
 def window(selected: int, total: int, room: int) -> range:
@@ -70,20 +64,3 @@ def sparkline(values: Floats, width: int) -> str:
         return ""
     levels = np.quantile(values, np.linspace(1, 0, width))
     return "".join("-" if level < 0 else "▁▂▃▄▅▆▇█"[min(int(level * 8), 7)] for level in levels)
-
-
-def fitting_columns(
-    table: Callable[[range], Sequence[Sequence[Cell]]], selected: int, total: int, width: int
-) -> tuple[range, list[Text]]:
-    """As many of `total` columns around the selected one as fit beside the row names."""
-    room = min(total, max(1, width // 6))
-    while True:
-        shown = window(selected, total, room)
-        rows = table(shown)
-        lines = aligned(rows, "<>", gap=1)
-        names = max(cell_len(str(row[0])) for row in rows)
-        excess = lines[0].cell_len - max(0, names - SHORTEST_NAMES) - width
-        if excess <= 0 or room == 1:
-            fits = lines[0].cell_len <= width
-            return shown, lines if fits else aligned(rows, "<>", gap=1, width=width)
-        room = max(1, min(room - 1, room * width // (width + excess) + 1))

@@ -8,6 +8,7 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Bools
 from kmeans_tui.data.features import roles
+from kmeans_tui.data.features.transforms.answers import in_order
 from kmeans_tui.data.features.transforms.category import MOST_DIMENSIONS
 from kmeans_tui.data.features.values import Values
 from kmeans_tui.data.table import Column, Table
@@ -89,11 +90,9 @@ def _roles(values: Values, used: Bools) -> dict[str, str]:
 
 def _is_nominal(values: Values, column: Column) -> bool:
     """Whether every value has a label, and the labels are not the steps of an answer scale."""
-    from kmeans_tui.data.features.transforms.answers import in_order
-
-    names = values.levels(column.name).names
-    is_all_labelled = set(names) <= set((column.value_labels or {}).values())
-    return is_all_labelled and in_order(names) is None
+    labels = values.labelled(column.name, values.levels(column.name).names)
+    is_all_labelled = set(labels) <= set((column.value_labels or {}).values())
+    return is_all_labelled and in_order(labels) is None
 
 
 def _skipped_by_default(
@@ -134,9 +133,3 @@ def _are_categories(values: Values, used: Bools, name: str) -> bool:
     known = codes[codes >= 0]
     levels = int(np.count_nonzero(np.bincount(known)))
     return 2 * len(known) >= len(codes) and 2 <= levels <= min(MOST_DIMENSIONS, len(known) / 3)
-
-
-def column_summary(column: Column) -> str:
-    if column.numbers is None:
-        return f"such as {column.example}" if column.example else ""
-    return f"{np.nanmin(column.numbers):g} to {np.nanmax(column.numbers):g}"

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
@@ -34,8 +36,10 @@ class Dataset:
     """Why each column that is not a feature is not."""
     roles: dict[str, str]
     notes: tuple[str, ...]
+    importance: Floats | None = None
+    """If the table is a sample of a file too large to hold, how many rows each one stands for."""
     whole_rows: int | None = None
-    """If the table is a sample of a file too large to hold, the rows of that file."""
+    """The rows of that file."""
 
     @property
     def space(self) -> Space:
@@ -83,11 +87,25 @@ class Dataset:
         straight = self.points.distances(result.centers, result.labels)
         return self.placed.distances(straight, result.centers, result.labels)
 
+    def estimated_sizes(self, result: Result) -> Ints:
+        """How many rows of the whole file each cluster of a sample stands for."""
+        assert self.importance is not None
+        rows = np.bincount(result.labels, self.importance[self.used], result.k)
+        return np.asarray(rows.round(), int)
+
     def without_table(self) -> "Dataset":
         """Only the points, for work that shows no rows."""
         table = replace(self.values.table.without_cells(), columns=())
         placed = replace(self.placed, inputs=(), values=Values(table))
         return replace(self, names=RowNames(table, "none", {}), placed=placed)
+
+    @property
+    def rows(self) -> int:
+        return self.whole_rows or len(self.used)
+
+    @property
+    def rows_used(self) -> int:
+        return len(self.scaled)
 
     @property
     def rows_summary(self) -> str:
@@ -134,7 +152,7 @@ def prepare(table: Table, settings: Settings, importance: Floats | None = None) 
     placed = place(recipe, values, inputs, rows, has_gap)
     placed.gaps.fill_in(placed.scaled)
 
-    names = RowNames(table, settings.id, choice.roles)
+    names = RowNames(table, settings.id, choice.roles, recipe.space.is_embedding)
     if settings.id:
         _ = names.column  # A mistyped name is refused now, and not after the work.
     notes = [
@@ -155,6 +173,7 @@ def prepare(table: Table, settings: Settings, importance: Floats | None = None) 
         choice.skipped,
         choice.roles,
         tuple(notes),
+        importance,
     )
 
 

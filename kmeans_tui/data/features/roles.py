@@ -161,6 +161,8 @@ def _role_by_name(facts: _Facts) -> str | None:
     words = facts.words
     if _LABEL_NAME.fullmatch(words):
         return LABEL
+    if facts.column.is_row_names:
+        return IDENTIFIER
     if facts.is_whole and _ID_NAME.fullmatch(words):
         return IDENTIFIER
     if _DATE_NAME.fullmatch(words) and _are_dates(facts):

@@ -10,6 +10,7 @@ from kmeans_tui.data.features import roles
 from kmeans_tui.data.table import Column, Table
 
 SAMPLED_ROWS = 300
+FEW_ROWS = 10
 # Of the cells of a column that names rows, at least this share differ.
 MOSTLY_DISTINCT = 0.8
 LONGEST_NAME = 60
@@ -24,12 +25,16 @@ class RowNames:
     told: str | None
     """A column, "none" for row numbers, or None to look for one."""
     roles: Mapping[str, str]
+    prefers_text: bool = False
+    """Beside embeddings, a row is known by what it says."""
 
     @cached_property
     def column(self) -> Column | None:
         if self.told:
             return None if self.told.lower() == "none" else self.table.column(self.told)
-        names = [each for each, length in self._distinct_text.items() if length <= LONGEST_NAME]
+        if self.prefers_text and self.distinct_text:
+            return max(self.distinct_text, key=self.distinct_text.__getitem__)
+        names = [each for each, length in self.distinct_text.items() if length <= LONGEST_NAME]
         identifiers = [
             each
             for each in self.table.columns
@@ -39,14 +44,14 @@ class RowNames:
             and _is_mostly_distinct(each.numbers[:SAMPLED_ROWS].tolist())
         ]
         named_so = [each for each in names if _NAME_LIKE.fullmatch(roles.words_of(each.name))]
-        return next(iter([*named_so, *names, *identifiers, *self._distinct_text]), None)
+        return next(iter([*named_so, *names, *identifiers, *self.distinct_text]), None)
 
     @cached_property
     def text_column(self) -> Column | None:
         """The wordiest column: beside embeddings, it is what was embedded."""
         if self.told and self.told.lower() == "none":
             return None
-        return max(self._distinct_text, key=self._distinct_text.__getitem__, default=self.column)
+        return max(self.distinct_text, key=self.distinct_text.__getitem__, default=self.column)
 
     def of(self, rows: Sequence[int]) -> list[str]:
         """Names for some rows of the table. A row with none goes by its number."""
@@ -55,12 +60,16 @@ class RowNames:
     def cells(self, column: Column | None, rows: Sequence[int]) -> list[str]:
         if column is None:
             return list(map(str, rows))
-        at = self.table.columns.index(column)
-        found = (" ".join(cells[at].split()) for cells in self.table.take(rows))
+        if len(rows) <= FEW_ROWS:
+            at = self.table.columns.index(column)
+            cells = [row[at] for row in self.table.take(rows)]
+        else:
+            cells = self.table.text(column.name).gather(list(rows)).fill_null("").to_list()
+        found = (" ".join(cell.split()) for cell in cells)
         return [text or f"row {row}" for text, row in zip(found, rows, strict=True)]
 
     @cached_property
-    def _distinct_text(self) -> dict[Column, float]:
+    def distinct_text(self) -> dict[Column, float]:
         """The text columns that hardly repeat, with the mean length of their cells."""
         texts = {
             at: column

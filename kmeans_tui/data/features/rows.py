@@ -72,6 +72,12 @@ def select_rows(values: Values, where: str | None, weight: str | None) -> Rows:
     return rows
 
 
+def check_condition(condition: str, values: Values) -> None:
+    """Raise the InputError that a condition would, while it can still be mended."""
+    if not _holds(condition, values).any():
+        raise InputError(f"No row has {condition}.")
+
+
 def without_gaps(
     rows: Rows, transforms: Sequence[Transform], inputs: Sequence[Floats], missing: str
 ) -> tuple[Rows, Bools]:

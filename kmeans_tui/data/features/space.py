@@ -1,5 +1,6 @@
 """The fitted feature space: from a table's columns to the numbers that are clustered, and back."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 from kmeans_tui.core.threads import over_blocks
+from kmeans_tui.data.features.shapes import stem_of
 from kmeans_tui.data.features.transforms.base import Transform
 from kmeans_tui.data.features.transforms.globe import Globe
 from kmeans_tui.errors import InputError
@@ -18,6 +20,7 @@ from kmeans_tui.text import listing
 CELLS_PER_BLOCK = 1 << 17
 # Each column of a block has a fixed cost, so a wide table gets larger blocks.
 FEWEST_ROWS_PER_BLOCK = 256
+SHORTEST_EMBEDDING = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,23 @@ class Space:
         """The transform, if the features are a latitude and a longitude and nothing else."""
         only = self.transforms[0]
         return only if isinstance(only, Globe) and len(self.transforms) == 1 else None
+
+    @cached_property
+    def embedding_columns(self) -> frozenset[str]:
+        """The features whose single numbers mean nothing: vectors, and long numbered series."""
+        alike = [each for each in self.transforms if each.is_one_of_many]
+        families = Counter(stem_of(each.column) for each in alike)
+        return frozenset(
+            each.column
+            for each in alike
+            if each.width > 1 or families[stem_of(each.column)] >= SHORTEST_EMBEDDING
+        )
+
+    @cached_property
+    def is_embedding(self) -> bool:
+        """Whether those are most of the space, so that only its rows can describe a cluster."""
+        opaque = self.embedding_columns
+        return 2 * sum(each.width for each in self.transforms if each.column in opaque) > self.width
 
     @property
     def words(self) -> str:

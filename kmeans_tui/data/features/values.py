@@ -39,10 +39,18 @@ class Values:
     def levels(self, name: str) -> Levels:
         if name not in self._levels:
             column = self.table.column(name)
-            are_numbers = column.kind == "numbers" and not column.value_labels
+            are_numbers = column.kind == "numbers"
             find = self._levels_of_numbers if are_numbers else self._levels_of_text
             self._levels[name] = find(column.name)
         return self._levels[name]
+
+    def labelled(self, name: str, levels: tuple[str, ...]) -> tuple[str, ...]:
+        """Levels as they are shown. They are matched by their codes, which exports keep."""
+        labels = self.table.column(name).value_labels or {}
+        by_code = {
+            f"{code:.15g}": label for code, label in labels.items() if not isinstance(code, str)
+        }
+        return tuple(by_code.get(level, level) for level in levels)
 
     def _levels_of_numbers(self, name: str) -> Levels:
         """By value, so that 1 and 1.0 are one level."""

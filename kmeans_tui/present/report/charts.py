@@ -1,98 +1,156 @@
-"""The report's pictures, as inline SVG."""
+"""Where the marks of the report's pictures go. `charts.html` draws them as SVG."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
+from dataclasses import dataclass, field
 
 import numpy as np
 from rich.color import Color
 
-from kmeans_tui.core.arrays import Ints
+from kmeans_tui.analysis.cluster import Clustering
+from kmeans_tui.analysis.describe.distribution import cluster_distribution
+from kmeans_tui.analysis.describe.profile import CategoryProfile, Profile
 from kmeans_tui.core.assess.scores import Score, rows_of_every_cluster
-from kmeans_tui.core.results import Result
-from kmeans_tui.data.features.dataset import Dataset
+from kmeans_tui.plot.axis import feature_axis
 from kmeans_tui.plot.framing import fitted
 from kmeans_tui.plot.look import ON_LIGHT
 from kmeans_tui.plot.plane import make_plane, opening_direction
 from kmeans_tui.plot.ticks import round_values, tick_labels
+from kmeans_tui.present.profiles import line_for
+from kmeans_tui.text import count, percent, shortened
 
-WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 460, 330, 64, 12, 44
+ASPECT = 460 / 330
 MOST_POINTS = 4000
+BINS = 40
+# For a category's levels. None is a cluster's colour, and they differ in lightness for print.
+LEVEL_COLOURS = "#3b3b58", "#a58fc4", "#d9d3c3", "#7a5c3e", "#8fa3ad", "#e8b4c0"
+OTHER_LEVELS = "#f0f0f0"
 
-Ticks = Iterable[tuple[float, str]]
+
+@dataclass(frozen=True)
+class Dot:
+    x: float
+    y: float
+    """Both run from 0 to 1, from the lower left."""
+    colour: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    caption: str
+    x_name: str
+    y_name: str
+    x_ticks: Iterable[tuple[float, str]]
+    y_ticks: Iterable[tuple[float, str]]
+    dots: list[Dot]
+    is_joined: bool = False
+    centers: list[Dot] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Band:
+    """One cluster's line of a profile chart: a histogram, or bars laid end to end."""
+
+    title: str
+    colour: str
+    figure: str
+    heights: list[float] = field(default_factory=list)
+    bars: list[tuple[float, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ProfileChart:
+    title: str
+    is_feature: bool
+    bands: list[Band]
+    ticks: list[tuple[float, str]] = field(default_factory=list)
+    legend: list[tuple[str, str]] = field(default_factory=list)
 
 
 def colour(number: int) -> str:
     return Color.from_ansi(ON_LIGHT[number % len(ON_LIGHT)]).get_truecolor().hex
 
 
-def scatter_chart(dataset: Dataset, result: Result, colours: Ints) -> tuple[str, int]:
-    """The picture, and how many rows it shows."""
+def scatter_chart(clustering: Clustering, colours: Sequence[str]) -> Plot:
+    dataset, result = clustering.dataset, clustering.result
     plane = make_plane(dataset, opening_direction(dataset))
-    box = fitted(plane, plane.whole, WIDTH / HEIGHT)
+    box = fitted(plane, plane.whole, ASPECT)
     rows = rows_of_every_cluster(result, MOST_POINTS, seed=0)
+    # In cluster order, the last cluster would be painted over all the others.
+    rows = np.random.default_rng(0).permutation(rows)
 
-    def place(x: float, y: float) -> tuple[float, float]:
-        return _at((x - box.x) / box.half_width / 2 + 0.5, (y - box.y) / box.half_height / 2 + 0.5)
+    def dot(x: float, y: float, cluster: int, label: str = "") -> Dot:
+        across, up = (x - box.x) / box.half_width, (y - box.y) / box.half_height
+        return Dot(across / 2 + 0.5, up / 2 + 0.5, colours[cluster], label)
 
-    radius = 4 if len(rows) < 400 else 2
-    marks = [
-        _dot(place(plane.xs[row], plane.ys[row]), radius, colour(colours[result.labels[row]]), 0.6)
-        for row in rows
-    ]
-    for cluster, center in enumerate(plane.project(result.centers)):
-        x, y = place(*center)
-        disc = _dot((x, y), 11, colour(colours[cluster]))
-        marks.append(f'<g stroke="white" stroke-width="2">{disc}</g>')
-        marks.append(_text(x, y + 4, str(cluster), 'fill="white" font-weight="bold"'))
-    x_ticks = plane.x_axis.ticks(box.x, box.half_width, 7)
-    y_ticks = plane.y_axis.ticks(box.y, box.half_height, 7)
-    return _chart(plane.x_axis.name, x_ticks, plane.y_axis.name, y_ticks, marks), len(rows)
-
-
-def elbow_chart(scores: Sequence[Score], elbow: int | None, chosen: int) -> str:
-    first, last = scores[0].k - 0.5, scores[-1].k + 0.5
-    top = 1.05 * max(each.wcss for each in scores) or 1.0
-    places = {each.k: _at((each.k - first) / (last - first), each.wcss / top) for each in scores}
-    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in places.values())
-    marks = [f'<polyline points="{path}" fill="none" stroke="{colour(0)}" stroke-width="2"/>']
-    for k, (x, y) in places.items():
-        tags = ["elbow"] * (k == elbow) + [f"K={k}"] * (k == chosen)
-        marks.append(_dot((x, y), 6 if tags else 3, colour(bool(tags))))
-        # Up and to the right is clear of a falling curve, unless that is off the chart.
-        anchor = f'text-anchor="{"start" if x < LEFT + 0.8 * WIDTH else "end"}"'
-        marks += [_text(x + 6, y - 12, ", ".join(tags), anchor)] * bool(tags)
-    ks, levels = round_values(first, last, 12, whole=True), round_values(0, top, 7)
-    x_ticks = zip(((np.array(ks) - first) / (last - first)).tolist(), tick_labels(ks), strict=True)
-    y_ticks = zip([level / top for level in levels], tick_labels(levels), strict=True)
-    return _chart("K", x_ticks, "WCSS", y_ticks, marks)
-
-
-def _at(across: float, up: float) -> tuple[float, float]:
-    return LEFT + across * WIDTH, TOP + (1 - up) * HEIGHT
-
-
-def _dot(place: tuple[float, float], radius: float, fill: str, opacity: float = 1) -> str:
-    x, y = place
-    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{fill}" opacity="{opacity}"/>'
-
-
-def _text(x: float, y: float, words: str, attributes: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{escape(words)}</text>'
-
-
-def _chart(x_name: str, x_ticks: Ticks, y_name: str, y_ticks: Ticks, marks: list[str]) -> str:
-    parts = []
-    for share, label in x_ticks:
-        x, y = _at(share, 0)
-        parts += [f'<path d="M{x:.1f} {y}v-{HEIGHT}" stroke="#e6e6e6"/>', _text(x, y + 16, label)]
-    for share, label in y_ticks:
-        x, y = _at(0, share)
-        parts.append(f'<path d="M{x} {y:.1f}h{WIDTH}" stroke="#e6e6e6"/>')
-        parts.append(_text(x - 6, y + 4, label, 'text-anchor="end"'))
-    parts.append(_text(LEFT + WIDTH / 2, TOP + HEIGHT + 36, x_name))
-    parts.append(_text(-TOP - HEIGHT / 2, 12, y_name, 'transform="rotate(-90)"'))
-    return (
-        f'<svg viewBox="0 0 {LEFT + WIDTH + 16} {TOP + HEIGHT + BOTTOM}" role="img" font-size="12" '
-        f'text-anchor="middle" aria-label="{escape(y_name)} against {escape(x_name)}">'
-        f"{''.join(parts + marks)}</svg>"
+    which = "All" if len(rows) == dataset.rows_used else "A sample of"
+    return Plot(
+        f"{which} {count(len(rows), 'row')}, with numbered centers.",
+        plane.x_axis.name,
+        plane.y_axis.name,
+        plane.x_axis.ticks(box.x, box.half_width, 6),
+        plane.y_axis.ticks(box.y, box.half_height, 7),
+        [dot(plane.xs[row], plane.ys[row], result.labels[row]) for row in rows],
+        centers=[dot(x, y, at, str(at)) for at, (x, y) in enumerate(plane.project(result.centers))],
     )
+
+
+def elbow_chart(scores: Sequence[Score], elbow: int | None, chosen: int) -> Plot:
+    first, last = scores[0].k - 0.5, scores[-1].k + 0.5
+    top = 1.08 * max(each.wcss for each in scores) or 1.0
+    dots = []
+    for score in scores:
+        tags = {"elbow": elbow, f"K={chosen}": chosen}
+        label = ", ".join(tag for tag, k in tags.items() if k == score.k)
+        dots.append(Dot((score.k - first) / (last - first), score.wcss / top, "#555555", label))
+    ks, levels = round_values(first, last, 12, whole=True), round_values(0, top, 7)
+    return Plot(
+        "The elbow: how far rows lie from their centers (WCSS), for each number of clusters.",
+        "K",
+        "WCSS",
+        list(zip([(k - first) / (last - first) for k in ks], tick_labels(ks), strict=True)),
+        list(zip([level / top for level in levels], tick_labels(levels), strict=True)),
+        dots,
+        is_joined=True,
+    )
+
+
+def profile_chart(
+    clustering: Clustering,
+    profile: Profile,
+    clusters: range,
+    titles: Sequence[str],
+    colours: Sequence[str],
+) -> ProfileChart:
+    line = line_for(profile)
+    if not isinstance(profile, CategoryProfile):
+        distribution = cluster_distribution(clustering, profile.column)
+        heights = distribution.histograms(BINS)
+        bands = [
+            Band(titles[each], colours[each], line.cell(each).text, heights[each].tolist())
+            for each in clusters
+        ]
+        ticks = feature_axis(distribution.scale, 0).ticks(
+            0.5, 0.5, 3 if profile.kind == "date" else 5
+        )
+        return ProfileChart(profile.column, profile.is_feature, bands, ticks)
+
+    is_flag = len(profile.levels) <= 2
+    commonest = (-profile.shares[-1]).argsort(kind="stable")[: len(LEVEL_COLOURS)]
+    inks = dict(zip(sorted(commonest.tolist()), LEVEL_COLOURS, strict=False))
+    bands = []
+    for each in (*clusters, -1):
+        title, ink = (titles[each], colours[each]) if each >= 0 else ("All rows", "#777777")
+        shares = profile.shares[each]
+        if is_flag:
+            share = float(shares[line.level or 0])
+            bands.append(Band(title, ink, percent(share), bars=[(share, ink)]))
+        else:
+            bars = [(float(shares[level]), fill) for level, fill in inks.items()]
+            bands.append(Band(title, ink, "", bars=bars))
+    if is_flag:
+        return ProfileChart(line.title, profile.is_feature, bands)
+    legend = [(shortened(profile.levels[level]), fill) for level, fill in inks.items()]
+    if len(inks) < len(profile.levels):
+        legend.append(("others", OTHER_LEVELS))
+    return ProfileChart(profile.column, profile.is_feature, bands, legend=legend)

@@ -1,119 +1,174 @@
-"""The report's words and tables. Everything from the user's file is escaped on its way in."""
+"""What the report says. The template lays it out, and escapes all of it."""
 
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from rich.style import Style
-from rich.text import Text
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kmeans_tui.analysis.choose import Sweep, choose_k
-from kmeans_tui.analysis.cluster import Clustering
-from kmeans_tui.analysis.profile import profile
-from kmeans_tui.core.assess.stability import stability
+from kmeans_tui.analysis.choose import Sweep
+from kmeans_tui.analysis.describe.description import Description
+from kmeans_tui.analysis.describe.profile import Profile
+from kmeans_tui.core.arrays import Floats
 from kmeans_tui.data.write.atomic import atomic_file
-from kmeans_tui.plot.look import Look
-from kmeans_tui.plot.summaries import cluster_rows, example_rows, feature_rows, sweep_rows
-from kmeans_tui.plot.tables import Cell
-from kmeans_tui.present.narration import ending
-from kmeans_tui.present.report.charts import elbow_chart, scatter_chart
-from kmeans_tui.settings.command import fit_command
-from kmeans_tui.text import count, number, printable
+from kmeans_tui.present import profiles
+from kmeans_tui.present.clusters import example_grid, example_names
+from kmeans_tui.present.method import method_facts
+from kmeans_tui.present.narration import stability_word
+from kmeans_tui.present.report import charts
+from kmeans_tui.present.tables import Cell, Grid, Heading
+from kmeans_tui.text import count, decimal, number, percent, printable
 
-PAPER = Look(background=(255, 255, 255))
-STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff;
-       max-width: 1100px; margin: 2em auto; padding: 0 1em }
-h1 { margin-bottom: 0 } h2 { margin-top: 1.6em; border-bottom: 1px solid #ddd }
-.pair { display: flex; flex-wrap: wrap; gap: 1em } figure { flex: 1 1 380px; margin: 0 }
-figcaption, .quiet { color: #666 } .scroll { overflow-x: auto }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-td, th { padding: .25em .7em; text-align: right; white-space: nowrap;
-         border-bottom: 1px solid #eee }
-.words { text-align: left; white-space: normal }
-pre { background: #f4f4f4; padding: 1em; white-space: pre-wrap; overflow-wrap: anywhere }
-"""
+# A page is for reading. Past these, the workbook and the JSON have the rest.
+MOST_CLUSTERS = 60
+MOST_COLUMNS = 60
+MOST_CHARTS = 9
+MOST_CHARTED_CLUSTERS = 16
+MOST_EXAMPLE_COLUMNS = 12
+# This many columns of figures fit on a phone and on paper.
+CLUSTERS_PER_TABLE = 5
 
 
-def write_report(path: Path, clustering: Clustering, sweep: Sweep | None, force: bool) -> None:
-    page = _page(clustering, sweep)
+@dataclass(frozen=True)
+class Segment:
+    """One cluster, as a manager would ask about it."""
+
+    number: int
+    title: str
+    is_named: bool
+    colour: str
+    share: float
+    size: str
+    description: str
+    marks: list[str]
+    other_marks: list[str]
+    typical: str
+    sureness: str
+    examples: list[Grid]
+
+
+def write_report(
+    path: Path, about: Description, stability: Floats, sweep: Sweep, force: bool
+) -> None:
+    environment = Environment(
+        loader=PackageLoader("kmeans_tui.present.report", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    page = environment.get_template("page.html").render(_contents(about, stability, sweep))
     with atomic_file(path, force) as file:
         file.write(page.encode())
 
 
-def _page(clustering: Clustering, sweep: Sweep | None) -> str:
-    dataset, settings, result = clustering.dataset, clustering.settings, clustering.result
-    points, seed = dataset.points, settings.seed
-    sweep = sweep or choose_k(dataset, settings.for_search())
-    scores, advice, about = sweep.scores, sweep.advice, profile(dataset, result, seed)
+def _contents(about: Description, stability: Floats, sweep: Sweep) -> dict[str, object]:
+    clustering, k, advice = about.clustering, about.k, sweep.advice
     assert advice
-    steadiness = stability(points, result, seed)
-    clusters, colours = (
-        range(result.k),
-        np.arange(result.k) if clustering.colours is None else clustering.colours,
+    dataset = clustering.dataset
+    places = np.arange(k) if clustering.colours is None else clustering.colours
+    colours = [charts.colour(place) for place in places.tolist()]
+    titles = [clustering.name_of(each) or f"Cluster {each}" for each in range(k)]
+    clusters = range(min(k, MOST_CLUSTERS))
+    opaque = dataset.space.embedding_columns
+    telling = [each for each in about.profiles if each.is_summed_up and each.column not in opaque]
+    charted = range(min(k, MOST_CHARTED_CLUSTERS))
+    verdict = advice.reason
+    if advice.useful_k != k:
+        verdict = f"This report uses K={k}, as was asked. The advice differs. {advice.reason}"
+    return {
+        "title": f"{dataset.title}: {count(k, 'cluster')}",
+        "summary": dataset.summary,
+        "verdict": verdict,
+        "segments": [_segment(about, each, colours[each], stability[each]) for each in clusters],
+        "unlisted": k - len(clusters),
+        "titles": titles,
+        "colours": colours,
+        "scatter": charts.scatter_chart(clustering, colours),
+        "elbow": charts.elbow_chart(sweep.scores, advice.elbow, k),
+        "profile_charts": [
+            charts.profile_chart(clustering, each, charted, titles, colours)
+            for each in _worth_a_chart(telling)
+        ],
+        "profile_tables": list(_profile_tables(telling[:MOST_COLUMNS], clusters)),
+        "unprofiled": max(0, len(telling) - MOST_COLUMNS),
+        "scores": _scores(sweep, k),
+        "facts": method_facts(clustering),
+    }
+
+
+def _segment(about: Description, cluster: int, colour: str, stability: float) -> Segment:
+    clustering = about.clustering
+    dataset, name = clustering.dataset, clustering.name_of(cluster)
+    traits, others = about.traits(cluster), about.other_marks(cluster, 3)
+    marks = [profiles.evidence(each, cluster) for each in traits]
+    parts = (profiles.part_of_total(about, each, cluster) for each in (*traits, *others))
+    marks += list(filter(None, parts))[:1]
+    features = [
+        each.column
+        for each in about.profiles
+        if each.is_feature and each.column not in dataset.space.embedding_columns
+    ]
+    examples = example_grid(about, cluster, features[:MOST_EXAMPLE_COLUMNS])
+    is_estimate = bool(about.silhouettes and about.silhouettes.is_estimate)
+    return Segment(
+        cluster,
+        name or f"Cluster {cluster}",
+        bool(name),
+        colour,
+        float(clustering.shares[cluster]),
+        f"{percent(clustering.shares[cluster])} · "
+        f"{clustering.size_mark}{count(int(clustering.sizes[cluster]), 'row')}",
+        profiles.description(about, cluster, only_names=True),
+        marks,
+        [profiles.evidence(each, cluster) for each in others],
+        example_names(about.typical[cluster]) if dataset.names.column else "",
+        f"{stability_word(stability).capitalize()}: {percent(stability)} of it is found again in "
+        f"resampled data. Silhouette {decimal(about.silhouette(cluster), is_estimate)}.",
+        list(_on_their_sides(examples, len(about.typical[cluster]))),
     )
-    scatter, shown = scatter_chart(dataset, result, colours)
-    title = _safe(f"{dataset.title}: {count(result.k, 'cluster')}")
-    notes = [*dataset.skipped_notes, *dataset.notes]
-    examples = (
-        f"<details><summary>Cluster {cluster}</summary>"
-        f"{_table(example_rows(about, cluster, 3), 0)}</details>"
-        for cluster in clusters
-    )
-    features = range(len(dataset.features))
-    command = fit_command(clustering.data, clustering.reading, settings, clustering.names)
-    return f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><title>{title}</title>
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>{STYLE}</style></head><body>
-<h1>{title}</h1>
-<p class="quiet">{_safe(dataset.summary)} · WCSS {number(result.wcss)} ·
-{ending(result.converged, result.iterations)}</p>
-<div class="pair">
-<figure>{scatter}<figcaption>{"A sample of" if shown < points.n else "All"} {count(shown, "row")},
-with numbered centers.</figcaption></figure>
-<figure>{elbow_chart(scores, advice.elbow, result.k)}
-<figcaption>The elbow: WCSS by K.</figcaption></figure>
-</div>
-<h2>Clusters</h2>
-{_table(cluster_rows(about, clusters, clustering.names, steadiness, colours, PAPER), -1)}
-<p class="quiet">Silhouette is how well a cluster stands apart, and stability how much of it is
-found again in resampled data; 1 is best. ≈ marks an estimate from a sample.</p>
-<h2>Means and spreads</h2>
-{_table(feature_rows(about, features, clusters, clusters, colours, PAPER), 0)}
-<p class="quiet">In the file's own units. Orange ↑ is above the overall mean, blue ↓ below.</p>
-<h2>Typical and outlying rows</h2>
-<p class="quiet">Rows of data are counted from 0.</p>{"".join(examples)}
-<h2>Which K?</h2>
-<p>{_safe(advice.reason)}</p>
-{_table(sweep_rows(scores, advice), -1)}
-<h2>How this was made</h2>
-<ul>{"".join(f"<li>{_safe(note)}</li>" for note in notes)}</ul>
-<pre>{_safe(command)}</pre>
-</body></html>
-"""
 
 
-def _safe(text: str) -> str:
-    return escape(printable(text))
+def _on_their_sides(examples: Grid, typical: int) -> Iterator[Grid]:
+    """A column for each row, since a page is long and not wide."""
+    for title, rows in ("Typical", examples.rows[:typical]), ("Outlying", examples.rows[typical:]):
+        if rows:
+            headings = [Heading(title, is_words=True), *(Heading(row[1].text) for row in rows)]
+            lines = [
+                [Cell(heading.text), *(row[at] for row in rows)]
+                for at, heading in enumerate(examples.headings)
+            ]
+            yield Grid(headings, lines[2:])
 
 
-def _table(rows: Sequence[Sequence[Cell]], words_column: int) -> str:
-    def cell(content: Cell, tag: str, is_words: bool) -> str:
-        text = content if isinstance(content, Text) else Text(printable(content))
-        style = text.style or next((span.style for span in text.spans), None)
-        css = style.get_html_style() if isinstance(style, Style) else ""
-        attributes = f' style="{css}"' * bool(css) + ' class="words"' * is_words
-        return f"<{tag}{attributes}>{escape(text.plain)}</{tag}>"
+def _worth_a_chart(telling: Sequence[Profile]) -> list[Profile]:
+    """Mostly features, but outcomes too: they are often what the reader came for."""
+    others = [each for each in telling if not each.is_feature and each.strength > 0.01]
+    features = [each for each in telling if each.is_feature]
+    chosen = features[: max(MOST_CHARTS - len(others), 2 * MOST_CHARTS // 3)]
+    return [*chosen, *others][: MOST_CHARTS + 3]
 
-    lines = (
-        "".join(
-            cell(content, "td" if r else "th", c == words_column % len(row))
-            for c, content in enumerate(row)
+
+def _profile_tables(telling: Sequence[Profile], clusters: range) -> Iterator[Grid]:
+    lines = [line for profile in telling for line in profiles.lines_for(profile)]
+    tables = -(-len(clusters) // CLUSTERS_PER_TABLE)
+    for some in np.array_split(np.array(clusters), tables) if lines else ():
+        yield profiles.profile_grid(lines, some.tolist())
+
+
+def _scores(sweep: Sweep, k: int) -> Grid:
+    headings = [Heading("K"), Heading("WCSS"), Heading("silhouette"), Heading("", is_words=True)]
+    rows = []
+    for score in sweep.scores:
+        tags = {"used here": k, "advised": sweep.advice and sweep.advice.useful_k}
+        rows.append(
+            [
+                Cell(str(score.k)),
+                Cell(number(score.wcss)),
+                Cell(decimal(score.silhouette, score.silhouette_is_estimate)),
+                Cell(", ".join(tag for tag, its_k in tags.items() if its_k == score.k)),
+            ]
         )
-        for r, row in enumerate(rows)
-    )
-    return (
-        f'<div class="scroll"><table>{"".join(f"<tr>{line}</tr>" for line in lines)}</table></div>'
-    )
+    return Grid(headings, rows)

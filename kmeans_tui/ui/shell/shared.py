@@ -136,7 +136,8 @@ class Shared:
         from kmeans_tui.ui.dialogs.features import FeaturesDialog
 
         opened, session = self._state.need_data(), self._state.session
-        await self._shell.app.push_screen(FeaturesDialog(opened, session.settings, session.choose))
+        dialog = FeaturesDialog(opened, session.settings, session.choose, self._shell.look())
+        await self._shell.app.push_screen(dialog)
 
     def _are_names_known(self) -> bool:
         """Names belong to a result, so the command that is shown has to wait for it."""

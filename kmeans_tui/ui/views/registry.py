@@ -5,6 +5,7 @@ from kmeans_tui.ui.views.clusters.view import ClustersView
 from kmeans_tui.ui.views.compare.view import CompareView
 from kmeans_tui.ui.views.draw.view import DrawView
 from kmeans_tui.ui.views.place.view import PlaceView
+from kmeans_tui.ui.views.rows.view import RowsView
 from kmeans_tui.ui.views.run.view import RunView
 from kmeans_tui.ui.views.view import View
 
@@ -13,6 +14,7 @@ VIEWS: tuple[type[View], ...] = (
     CompareView,
     ChooseView,
     ClustersView,
+    RowsView,
     PlaceView,
     DrawView,
 )

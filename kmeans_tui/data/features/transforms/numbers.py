@@ -55,6 +55,10 @@ class Number(Transform):
     def words(self) -> str:
         return WORDS[self.scaling]
 
+    @property
+    def is_one_of_many(self) -> bool:
+        return self.is_quantity and self.has_even_steps
+
     def read(self, values: Values) -> Floats:
         return values.numbers(self.column)[:, None]
 

@@ -1,85 +1,100 @@
-"""What is known about the clusters of the current run, each part worked out when first shown."""
+"""What is known about the clusters of the current run, and what is selected among it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from kmeans_tui.analysis.cluster import Clustering
-from kmeans_tui.analysis.profile import Profile, profile
+from kmeans_tui.analysis.describe.description import Description, describe, stability_of
+from kmeans_tui.analysis.describe.distribution import Distribution, cluster_distribution
+from kmeans_tui.analysis.describe.profile import CategoryProfile, NumberProfile, Profile
 from kmeans_tui.core.arrays import Floats
-from kmeans_tui.core.assess.stability import stability
 from kmeans_tui.engine import Derived, Jobs
 from kmeans_tui.errors import InputError
+from kmeans_tui.present.clusters import example_grid
+from kmeans_tui.present.profiles import cited_first, listed_profiles
+from kmeans_tui.present.tables import Grid
 
-if TYPE_CHECKING:
-    from kmeans_tui.analysis.categories import CrossTab
+EXAMPLE_COLUMNS = 20
+# With more clusters than this, what all their descriptions cite could never be on one screen.
+MOST_CLUSTERS_CITED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class _Found:
+    about: Description
+    listed: list[Profile]
+
+
+def _found(clustering: Clustering) -> _Found:
+    about = describe(clustering)
+    clusters = range(min(about.k, MOST_CLUSTERS_CITED))
+    return _Found(about, cited_first(about, listed_profiles(about), clusters))
 
 
 class Study:
     def __init__(self, jobs: Jobs, changed: Callable[[], None]) -> None:
         self.cluster = 0
-        self.feature = 0
-        self.category: int | None = None
-        """Which of the category columns the user has asked to see."""
-        self._profile: Derived[Profile] = Derived(jobs, changed)
+        self.column: str | None = None
+        """None until the user picks one. It stays while K changes."""
+        self.listed: list[Profile] = []
+        self._found: Derived[_Found] = Derived(jobs, changed)
         self._stability: Derived[Floats] = Derived(jobs, changed)
-        self._columns: Derived[list[str]] = Derived(jobs, changed)
-        self._cross_tab: Derived[CrossTab | str] = Derived(jobs, changed)
+        self._distribution: Derived[Distribution] = Derived(jobs, changed)
+        self._examples: Derived[Grid] = Derived(jobs, changed, interrupt=False)
 
     @property
-    def profile(self) -> Profile | None:
-        return self._profile.value
+    def about(self) -> Description | None:
+        return self._found.value.about if self._found.value else None
 
     @property
     def stability(self) -> Floats | None:
         return self._stability.value
 
     @property
-    def category_columns(self) -> list[str] | None:
-        return self._columns.value
+    def distribution(self) -> Distribution | None:
+        return self._distribution.value
 
     @property
-    def category_column(self) -> str | None:
-        columns = self.category_columns
-        return columns[(self.category or 0) % len(columns)] if columns else None
+    def examples(self) -> Grid | None:
+        return self._examples.value
 
     @property
-    def cross_tab(self) -> "CrossTab | str | None":
-        """The table, or why there is none."""
-        return self._cross_tab.value
+    def place(self) -> int:
+        """That of the selected column in `listed`."""
+        return next((at for at, each in enumerate(self.listed) if each.column == self.column), 0)
 
-    def request(self, of: Clustering) -> None:
-        """The profile first, and then what adds to it."""
-        seed = of.settings.seed
-        self._profile.request(of.result, lambda: profile(of.dataset, of.result, seed))
-        if self.profile is None:
+    @property
+    def profile(self) -> Profile:
+        return self.listed[self.place]
+
+    def request(self, of: Clustering, room: int, wants_examples: bool) -> None:
+        """The description first, and then what adds to it. `room` is for lines of the table."""
+        self._found.request(of.result, lambda: _found(of))
+        if not (found := self._found.value):
             return
+        about, cluster, self.listed = found.about, self.cluster, found.listed
+        if not set(about.traits(cluster)) <= set(found.listed[:room]):
+            self.listed = cited_first(about, found.listed, [cluster])
+        profile = self.profile
+        if isinstance(profile, NumberProfile):
+            self._distribution.request(profile, lambda: cluster_distribution(of, profile.column))
+        if wants_examples:
+            columns = [each.column for each in self.listed if each.is_summed_up][:EXAMPLE_COLUMNS]
+            self._examples.request((about, cluster), lambda: example_grid(about, cluster, columns))
+        self._stability.request(of.result, lambda: stability_of(of))
 
-        def find_columns() -> list[str]:
-            # Imported off the event loop, since it may be the first use of Polars.
-            from kmeans_tui.analysis.categories import category_columns
+    def move(self, by: int) -> None:
+        if self.listed:
+            self.column = self.listed[min(max(self.place + by, 0), len(self.listed) - 1)].column
 
-            return category_columns(of.table)
-
-        self._columns.request(of.table, find_columns)
-        self._stability.request(of.result, lambda: stability(of.dataset.points, of.result, seed))
-
-    def request_cross_tab(self, of: Clustering, column: str) -> None:
-        def tabulate() -> "CrossTab | str":
-            from kmeans_tui.analysis.categories import cross_tabulate
-
-            try:
-                return cross_tabulate(of.table, of.dataset, of.result, column)
-            except InputError as error:
-                return str(error)
-
-        self._cross_tab.request((of.result, column), tabulate)
-
-    def next_category(self, is_one_shown: bool) -> None:
-        """Through each category column, and then none."""
-        following = (self.category or 0) + 1 if is_one_shown else 0
-        self.category = following if following < max(1, len(self.category_columns or ())) else None
+    def next_category(self) -> None:
+        following = self.listed[self.place + 1 :] + self.listed[: self.place + 1]
+        category = next((each for each in following if isinstance(each, CategoryProfile)), None)
+        if category is None:
+            raise InputError("This table has no column of categories.")
+        self.column = category.column
 
     def forget(self) -> None:
-        self.cluster = 0
-        for part in self._profile, self._stability, self._cross_tab, self._columns:
+        self.cluster, self.listed = 0, []
+        for part in self._found, self._stability, self._distribution, self._examples:
             part.forget()

@@ -11,10 +11,10 @@ from textual.containers import Grid
 
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter import draw_scatter
-from kmeans_tui.plot.summaries import decimal, flow_lines
+from kmeans_tui.plot.summaries import flow_lines
 from kmeans_tui.plot.tables import window
 from kmeans_tui.settings.clustering import MOST_COMPARED, Settings
-from kmeans_tui.text import short_number
+from kmeans_tui.text import decimal, short_number
 from kmeans_tui.ui.commands import Command, Groups, Hint
 from kmeans_tui.ui.state.cursor import END, Cursor
 from kmeans_tui.ui.state.runs import Playback

@@ -1,0 +1,1 @@
+"""Who is in each cluster, and what sets it apart, in the file's own terms."""

@@ -1,0 +1,64 @@
+"""Profiles of columns of categories, such as species, region or churn."""
+
+import numpy as np
+
+from kmeans_tui.analysis.describe.profile import CategoryProfile
+from kmeans_tui.analysis.describe.strength import Grouping
+from kmeans_tui.core.arrays import Ints
+from kmeans_tui.core.assess.scores import adjusted_rand_index, cross_table
+from kmeans_tui.data.features.transforms.answers import in_order
+
+MOST_LEVELS = 200
+OTHER, MISSING = "(other)", "(missing)"
+
+
+def category_profile(
+    column: str, is_feature: bool, names: tuple[str, ...], codes: Ints, grouping: Grouping
+) -> CategoryProfile | None:
+    """`codes` are the used rows' places in `names`. None if the column hardly repeats itself."""
+    counts = np.bincount(codes[codes >= 0], minlength=len(names))
+    kept = (-counts).argsort(kind="stable")[: np.count_nonzero(counts)]
+    if not len(kept) or (len(kept) > max(2, counts.sum() / 2) and not is_feature):
+        return None
+    kept = kept[:MOST_LEVELS]
+    levels = [names[level] for level in kept]
+    if order := _natural_order(levels):
+        kept, levels = kept[[levels.index(level) for level in order]], list(order)
+
+    new_code = np.full(len(names) + 1, len(levels))
+    new_code[kept] = np.arange(len(kept))
+    if counts[kept].sum() < counts.sum():
+        levels.append(OTHER)
+    is_known = codes >= 0
+    if not is_known.all():
+        new_code[-1] = len(levels)
+        levels.append(MISSING)
+    codes = new_code[codes].astype(np.uint8)
+
+    tables = grouping.tables(codes[None], len(levels))
+    mass = np.vstack([tables[0], tables[0].sum(axis=0)])
+    shares = mass / np.maximum(mass.sum(axis=1, keepdims=True), 1e-300)
+    overall, excess = shares[-1], shares[:-1] - shares[-1]
+    differences = excess / np.sqrt(np.maximum(overall * (1 - overall), 0.02))
+    differences[mass[:-1].sum(axis=1) == 0] = 0
+    known = cross_table(grouping.labels[is_known], codes[is_known], (grouping.k, len(levels)))
+    return CategoryProfile(
+        column,
+        is_feature,
+        "category",
+        float(grouping.strengths(codes[None], tables)[0]),
+        differences[np.arange(grouping.k), excess.argmax(axis=1)],
+        tuple(levels),
+        shares,
+        differences,
+        codes,
+        adjusted_rand_index(known),
+    )
+
+
+def _natural_order(levels: list[str]) -> tuple[str, ...] | None:
+    if len(levels) > 30:
+        return None
+    if all(level.lstrip("-").isdecimal() and len(level) < 16 for level in levels):
+        return tuple(sorted(levels, key=lambda level: (len(level), level)))
+    return in_order(levels)

@@ -1,0 +1,113 @@
+"""A neutral table as lines of terminal text."""
+from itertools import pairwise
+
+from rich.style import Style
+from rich.text import Text
+
+from kmeans_tui.core.arrays import Ints
+from kmeans_tui.plot.look import Look
+from kmeans_tui.plot.summaries import swatch
+from kmeans_tui.plot.tables import plain
+from kmeans_tui.present.tables import Cell, Grid, Heading
+from kmeans_tui.text import shortened
+
+NOTABLE_HEAT = 0.4
+SHORTEST_WORDS = 6
+
+
+class GridText:
+    """A grid's cells as text, each column as wide as its widest."""
+
+    def __init__(self, grid: Grid, colours: Ints, look: Look, gap: int = 2) -> None:
+        self._grid, self._look, self._gap = grid, look, gap
+        self._are_shaded = [
+            any(row[column].heat is not None for row in grid.rows)
+            for column in range(len(grid.headings))
+        ]
+        headings = map(
+            self._heading, grid.headings, self._are_shaded, [colours] * len(grid.headings)
+        )
+        self._texts = [
+            list(headings),
+            *([self._cell(cell, colours) for cell in row] for row in grid.rows),
+        ]
+        self.widths = [
+            max(text.cell_len for text in column) for column in zip(*self._texts, strict=True)
+        ]
+
+    @property
+    def width(self) -> int:
+        return sum(self.widths) + self._gap * (len(self.widths) - 1)
+
+    def narrowed(self, column: int, width: int, least: int = SHORTEST_WORDS) -> "GridText":
+        """With that column of words cut short, as far as it takes to fit `width`."""
+        wanted = self.widths[column] - (self.width - width)
+        self.widths[column] = min(self.widths[column], max(least, wanted))
+        return self
+
+    def spans(self) -> list[range]:
+        """The cells of the screen that each column takes."""
+        spans, start = [], 0
+        for width in self.widths:
+            spans.append(range(start, start + width))
+            start += width + self._gap
+        return spans
+
+    def lines(self) -> list[Text]:
+        """The headings first."""
+        lines = []
+        for texts, row in zip(self._texts, [None, *self._grid.rows], strict=True):
+            line = Text(style="" if row else self._look.muted)
+            for column, text in enumerate(texts):
+                if column:
+                    line.append(" " * self._gap)
+                line.append_text(self._fitted(text, column, row[column] if row else None))
+            line.rstrip()
+            lines.append(line)
+        return lines
+
+    def _fitted(self, text: Text, column: int, cell: Cell | None) -> Text:
+        text, width = text.copy(), self.widths[column]
+        if text.cell_len > width and column == len(self.widths) - 1:
+            text.truncate(width, overflow="ellipsis")
+        elif text.cell_len > width:
+            text = Text(shortened(text.plain, width), text.spans[0].style if text.spans else "")
+        text.align("left" if self._grid.headings[column].is_words else "right", width)
+        if cell and cell.heat:
+            text.stylize(self._look.heat(cell.heat))
+        return text
+
+    def _heading(self, heading: Heading, is_shaded: bool, colours: Ints) -> Text:
+        if heading.cluster is None:
+            return plain(heading.text)
+        # The space stands over the arrows, so that the number stands over the figures.
+        return swatch(heading.cluster, colours, self._look) + (" " if is_shaded else "")
+
+    def _cell(self, cell: Cell, colours: Ints) -> Text:
+        if cell.cluster is not None:
+            return swatch(cell.cluster, colours, self._look)
+        if cell.heat is None:
+            return plain(cell.text, self._look.muted if cell.is_quiet else Style.null())
+        if abs(cell.heat) < NOTABLE_HEAT:
+            return plain(f"{cell.text} ")
+        return plain(cell.text + ("↑" if cell.heat > 0 else "↓"))
+
+
+def fitting_clusters(text: GridText, fixed: int, selected: int, width: int) -> range:
+    """Of the columns after the first `fixed`, as many around the selected one as fit."""
+    spans = text.spans()
+    steps = [after.stop - before.stop for before, after in pairwise(spans)]
+    steps = steps[fixed - 1 :]
+    room = width - spans[fixed - 1].stop - steps[selected]
+    first = last = selected
+    while True:
+        can_follow = last + 1 < len(steps) and steps[last + 1] <= room
+        can_lead = first > 0 and steps[first - 1] <= room
+        if can_lead and (not can_follow or selected - first <= last - selected):
+            first -= 1
+            room -= steps[first]
+        elif can_follow:
+            last += 1
+            room -= steps[last]
+        else:
+            return range(first, last + 1)
