@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, TypeAlias
 from kmeans_tui.analysis.choose import Sweep, choose_k
 from kmeans_tui.analysis.cluster import Clustering
 from kmeans_tui.analysis.describe.description import Description, describe, stability_of
+from kmeans_tui.analysis.large.settling import prediction_for, settled
+from kmeans_tui.analysis.opening import labelled_parts
 from kmeans_tui.analysis.model.model import model_of
 from kmeans_tui.analysis.model.storage import save_model
 from kmeans_tui.analysis.progress import Report, silently
@@ -72,6 +74,7 @@ class Outputs:
         self, clustering: Clustering, sweep: Sweep | None, force: bool, report: Report = silently
     ) -> list[str]:
         """Returns sentences on what was done. `sweep` is the report's, if one is at hand."""
+        self.check(force, clustering.table, clustering.dataset.rows)
         return Delivery(clustering, sweep, report).write(self, force)
 
 
@@ -79,7 +82,7 @@ class Delivery:
     """One clustering on its way out. What several outputs need is worked out once."""
 
     def __init__(self, clustering: Clustering, sweep: Sweep | None, report: Report) -> None:
-        self._clustering = clustering
+        self._clustering = settled(clustering, report)
         self._sweep = sweep
         self._report = report
 
@@ -94,7 +97,6 @@ class Delivery:
     def write(self, outputs: Outputs, force: bool, take_rows: TakeRows | None = None) -> list[str]:
         """`take_rows` gets the labelled rows in place of a file. Returns what was done."""
         clustering, done = self._clustering, []
-        outputs.check(force, clustering.table, clustering.dataset.rows)
         if outputs.table:
             done += self._write_table(outputs.table, force)
         if outputs.model:
@@ -128,5 +130,7 @@ class Delivery:
         from kmeans_tui.data.write.labelled import Labelled
 
         found = self._clustering
+        if sample := found.dataset.sample:
+            return labelled_parts(sample.source, prediction_for(found), self._report)
         labels = found.result.labels
         return [Labelled(found.table, found.dataset.used, labels, found.distances, found.names)]

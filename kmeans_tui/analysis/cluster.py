@@ -21,6 +21,15 @@ from kmeans_tui.text import listing
 
 
 @dataclass(frozen=True, eq=False)
+class Whole:
+    """The true totals of a file of which only a sample is held."""
+
+    sizes: Ints
+    shares: Floats
+    wcss: float
+
+
+@dataclass(frozen=True, eq=False)
 class Clustering:
     data: str
     """The path, "-" or bundled name that the table came from."""
@@ -33,6 +42,7 @@ class Clustering:
     """One for each cluster, blank where it has none; or none at all."""
     colours: Ints | None = None
     """Each cluster's place in the palette, if the user has seen them on screen."""
+    whole: Whole | None = None
 
     @cached_property
     def distances(self) -> Floats:
@@ -42,17 +52,19 @@ class Clustering:
     @property
     def sizes(self) -> Ints:
         """How many rows of the file each cluster has. `size_mark` says if they are estimates."""
-        if self.dataset.whole_rows is None:
-            return self.result.sizes
-        return self.dataset.estimated_sizes(self.result)
+        dataset, result = self.dataset, self.result
+        if self.whole or dataset.sample is None:
+            return (self.whole or result).sizes
+        rows = np.bincount(result.labels, dataset.sample.importance[dataset.used], result.k)
+        return np.asarray(rows.round(), int)
 
     @property
     def shares(self) -> Floats:
-        return self.result.shares
+        return (self.whole or self.result).shares
 
     @property
     def wcss(self) -> float:
-        return self.result.wcss
+        return (self.whole or self.result).wcss
 
     @property
     def distance_sum(self) -> float:
@@ -61,7 +73,7 @@ class Clustering:
 
     @property
     def size_mark(self) -> str:
-        return "" if self.dataset.whole_rows is None else "≈"
+        return "≈" if self.dataset.sample and not self.whole else ""
 
     def name_of(self, cluster: int) -> str:
         return self.names[cluster] if self.names else ""
@@ -87,12 +99,15 @@ class TableRun:
 
     def result(self) -> Result:
         result, dataset = self._run.result(), self._dataset
-        labels = dataset.placed.relabelled(result.centers, result.labels)
-        if labels is result.labels:
-            return result
-        mass = np.bincount(labels, dataset.weights, result.k)
-        sizes = np.bincount(labels, minlength=result.k)
-        return replace(result, labels=labels, sizes=sizes, shares=mass / mass.sum())
+        return relabelled(dataset, result, result.labels) if len(dataset.placed.gaps.rows) else result
+
+
+def relabelled(dataset: Dataset, result: Result, nearest: Ints) -> Result:
+    """With these labels, but for rows with gaps, which go where their own values point."""
+    labels = dataset.placed.relabelled(result.centers, nearest)
+    mass = np.bincount(labels, dataset.weights, result.k)
+    sizes = np.bincount(labels, minlength=result.k)
+    return replace(result, labels=labels, sizes=sizes, shares=mass / mass.sum())
 
 
 def start_run(dataset: Dataset, settings: Settings) -> TableRun:
@@ -130,12 +145,14 @@ def _in_scaled_terms(dataset: Dataset, init: Init) -> Start:
             raise InputError(f"Each center needs a value for each of {features}.")
         return dataset.space.forward(np.array(init.centers))
     if isinstance(init, FromRows):
-        reasons = dataset.placed.rows.reasons
-        for row in init.numbers:
-            if row >= len(reasons):
-                raise InputError(f"There is no row {row}: they run from 0 to {len(reasons) - 1}.")
-            if reasons[row]:
-                why = Reason(reasons[row]).words
-                raise InputError(f"Row {row} is left out ({why}), so it cannot be a start.")
-        return FromRows(tuple(dataset.row_numbers.searchsorted(init.numbers).tolist()))
+        return FromRows(tuple(_among_used(dataset, number) for number in init.numbers))
     return init
+
+
+def _among_used(dataset: Dataset, number: int) -> int:
+    row = dataset.names.row_numbered(number)
+    if row is None:
+        raise InputError(f"There is no row {number}: they run from 0 to {dataset.rows - 1}.")
+    if reason := Reason(dataset.placed.rows.reasons[row]):
+        raise InputError(f"Row {number} is left out ({reason.words}), so it cannot be a start.")
+    return int(dataset.row_numbers.searchsorted(row))

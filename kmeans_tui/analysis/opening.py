@@ -17,10 +17,27 @@ from kmeans_tui.settings.reading import Reading
 if TYPE_CHECKING:
     from kmeans_tui.data.write.labelled import Labelled
 
+ROW_CHOICES = "where", "weight", "na"
+
 
 def open_dataset(source: Source, settings: Settings, report: Report = silently) -> Dataset:
     """Every row or, if the data is too large for that, a weighted sample of them."""
-    return prepare(source.table(), settings)
+    if not source.is_large:
+        return prepare(source.table(), settings)
+    from kmeans_tui.analysis.large.sampling import sampled
+
+    table, sample = sampled(source, settings, report)
+    return prepare(table, settings, sample)
+
+
+def prepared_again(
+    dataset: Dataset, before: Settings, settings: Settings, report: Report = silently
+) -> Dataset:
+    """The same data under other settings. A sample is drawn anew only for another choice of rows."""
+    sample = dataset.sample
+    if sample and any(getattr(before, name) != getattr(settings, name) for name in ROW_CHOICES):
+        return open_dataset(sample.source, settings, report)
+    return prepare(dataset.values.table, settings, sample)
 
 
 def open_for(model: Model, data: str, told: Reading) -> Source:

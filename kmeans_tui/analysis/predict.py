@@ -64,7 +64,6 @@ class Prediction:
         self._where, self._weight = where, weight
         self.sizes = np.zeros(model.k, int)
         self.mass = np.zeros(model.k)
-        self.distance_sum = 0.0
         self._reasons = np.zeros(len(Reason), int)
         self._with_gaps = self._beyond_rows = 0
         self._beyond_mass = 0.0
@@ -96,10 +95,9 @@ class Prediction:
         nearest = points.labels(points.inward(centers)).astype(np.int32)
         labels = placed.relabelled(centers, nearest[k:])
         distances = placed.distances(points.distances(centers, nearest)[k:], centers, labels)
-        weights = np.ones(len(labels)) if placed.rows.weights is None else placed.rows.weights[used]
+        weights = np.ones(len(labels)) if placed.weights is None else placed.weights
         self.sizes += np.bincount(labels, minlength=self.model.k)
         self.mass += np.bincount(labels, weights, self.model.k)
-        self.distance_sum += float(weights @ distances)
         self._note_drift(placed, labels, weights)
         return Labels(used, labels, distances)
 

@@ -124,8 +124,9 @@ class RowList:
             names = self._lower_case(named_by)
             found += [_where(names == wanted), _where(names.str.contains(wanted, literal=True))]
         number = wanted.removeprefix("row ").removeprefix("#")
-        if number.isdecimal() and len(number) < 19 and int(number) < table.rows:
-            found.insert(1 if number == wanted else 0, np.array([int(number)]))
+        if number.isdecimal() and len(number) < 19:
+            row = self.clustering.dataset.names.row_numbered(int(number))
+            found.insert(1 if number == wanted else 0, np.array([] if row is None else [row], int))
         for column in table.columns:
             check_cancelled()
             if column.kind == "numbers" and not column.value_labels:

@@ -44,7 +44,7 @@ def fit_json(about: Description, stability: Floats, notes: Sequence[str]) -> dic
         document["names"] = clustering.names
     document["clusters"] = [_cluster(about, each, stability[each]) for each in range(result.k)]
     document["profiles"] = list(map(_profile, about.profiles))
-    return document | shared_json(dataset, clustering.settings, notes)
+    return document | shared_json(dataset, clustering.settings, notes) | {"rows_used": int(clustering.sizes.sum())}
 
 
 def _cluster(about: Description, cluster: int, stability: float) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def _cluster(about: Description, cluster: int, stability: float) -> dict[str, An
     are_named = clustering.dataset.names.column is not None
 
     def names(examples: Sequence[Example]) -> list[str | int]:
-        return [each.name if are_named else each.row for each in examples]
+        return [each.name if are_named else int(each.name) for each in examples]
 
     return {
         "cluster": cluster,
@@ -115,12 +115,13 @@ def fit_text(about: Description, stability: Floats) -> Iterator[Text | str]:
     yield ""
 
     opaque = clustering.dataset.space.embedding_columns
-    listed = profiles.cited_first(about, profiles.listed_profiles(about), clusters)
+    room = max(FEWEST_COLUMNS, SCREENFUL - 2 * len(clusters) - 10)
+    listed = profiles.cited_within(about, profiles.listed_profiles(about), clusters, room)
     telling = [each for each in listed if each.is_summed_up and each.column not in opaque]
-    shown = telling[: max(FEWEST_COLUMNS, SCREENFUL - 2 * len(clusters) - 9)]
+    shown = telling[:room]
     is_whole = len(clusters) == k and len(shown) == len(telling)
     if shown:
-        table = profiles.profile_grid(list(map(profiles.line_for, shown)), clusters)
+        table = profiles.profile_grid([*map(profiles.line_for, shown), *profiles.parts_line(shown)], clusters)
 
         def as_text(columns: Sequence[int]) -> GridText:
             text = GridText(table.with_columns(columns), colours, look, gap=1)

@@ -1,4 +1,5 @@
 """A neutral table as lines of terminal text."""
+
 from itertools import pairwise
 
 from rich.style import Style

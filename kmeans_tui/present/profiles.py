@@ -38,6 +38,8 @@ def _decimals(profile: NumberProfile) -> int | None:
     largest = float(np.abs(typical).max())
     if largest and not 1e-4 <= largest < 1e12:
         return None
+    if (typical == typical.round()).all():
+        return 0
     apart = max(float(np.ptp(typical)), 0.1 * min(float(profile.spreads[-1]), largest))
     detail = min(apart or largest, float(np.median(np.abs(typical))) or math.inf) or 1.0
     places = max(1 - math.floor(math.log10(detail)), 2 - math.floor(math.log10(largest or 1)))
@@ -91,7 +93,7 @@ def description(about: Description, cluster: int, only_names: bool = False) -> s
     if (names.column if only_names else names.text_column) is None:
         marks = [trait(profile, cluster) for profile in about.other_marks(cluster, 2)]
         return ", ".join(
-            [*marks, f"like rows {', '.join(str(e.row) for e in about.typical[cluster])}"]
+            [*marks, f"like rows {', '.join(e.name for e in about.typical[cluster])}"]
         )
     texts = [each.name if only_names else each.text for each in about.typical[cluster][:2]]
     return "; ".join(f"“{_start_of(text)}”" for text in texts)
@@ -107,13 +109,15 @@ class Line:
 
     profile: Profile
     level: int | None = None
+    is_of_parts: bool = False
+    """Whether it shows each cluster's share of an amount's total."""
 
     @property
     def title(self) -> str:
         profile = self.profile
         if isinstance(profile, CategoryProfile) and self.level is not None:
             return f"{profile.column} = {profile.levels[self.level]}"
-        return profile.column
+        return f"share of all {profile.column}" if self.is_of_parts else profile.column
 
     def cell(self, cluster: int) -> Cell:
         """For a cluster, or with -1 for all rows."""
@@ -122,6 +126,9 @@ class Line:
             share = float(profile.shares[cluster, self.level])
             heat = None if cluster < 0 else float(profile.level_differences[cluster, self.level])
             return Cell(percent(share), share, heat=heat)
+        if isinstance(profile, NumberProfile) and profile.parts is not None and self.is_of_parts:
+            part = 1.0 if cluster < 0 else float(profile.parts[cluster])
+            return Cell(percent(part), part, heat=None if cluster < 0 else 0)
         if isinstance(profile, NumberProfile):
             value = float(profile.typical[cluster])
             heat = None if cluster < 0 else float(profile.differences[cluster])
@@ -137,12 +144,15 @@ def listed_profiles(about: Description) -> list[Profile]:
     return sorted(about.profiles, key=lambda each: each.column in opaque or not each.is_summed_up)
 
 
-def cited_first(
-    about: Description, profiles: Sequence[Profile], clusters: Sequence[int]
+def cited_within(
+    about: Description, profiles: Sequence[Profile], clusters: Sequence[int], room: int
 ) -> list[Profile]:
-    """With the columns that those clusters' descriptions rest on moved to the top."""
+    """In the same order, but that the columns which those clusters' descriptions rest on are
+    brought into the first `room`.
+    """
     cited = {profile for cluster in clusters for profile in about.traits(cluster)}
-    return sorted(profiles, key=lambda profile: profile not in cited)
+    first = set(sorted(profiles, key=lambda each: each not in cited)[: max(room, len(cited))])
+    return sorted(profiles, key=lambda each: each not in first)
 
 
 def line_for(profile: Profile, cluster: int | None = None) -> Line:
@@ -159,10 +169,16 @@ def line_for(profile: Profile, cluster: int | None = None) -> Line:
 def lines_for(profile: Profile) -> list[Line]:
     """Where there is room: a line for each of the levels that vary most."""
     if not isinstance(profile, CategoryProfile) or len(profile.levels) <= 2:
-        return [line_for(profile)]
+        return [line_for(profile), *parts_line([profile])]
     reach = np.ptp(profile.shares[:-1], axis=0)
     levels = (-reach).argsort(kind="stable")[:LEVELS_LISTED]
     return [Line(profile, level) for level in sorted(levels.tolist())]
+
+
+def parts_line(profiles: Sequence[Profile]) -> list[Line]:
+    """For the first of them that is an amount, if any is."""
+    amounts = [each for each in profiles if isinstance(each, NumberProfile) and each.parts is not None]
+    return [Line(each, is_of_parts=True) for each in amounts[:1]]
 
 
 def shows_medians(profile: Profile) -> bool:
@@ -186,5 +202,7 @@ def profile_grid(lines: Sequence[Line], clusters: Sequence[int]) -> Grid:
         marks = ("~" if shows_medians(profile) else "") + ("" if profile.is_feature else "*")
         title = Cell(f"{line.title} {marks}".rstrip(), is_quiet=not profile.is_feature)
         strength = Cell(f"{profile.strength:.2f}", profile.strength, is_quiet=True)
+        if line.is_of_parts:
+            title, strength = Cell(line.title, is_quiet=True), Cell()
         rows.append([title, strength, *(line.cell(cluster) for cluster in (-1, *clusters))])
     return Grid(headings, rows)

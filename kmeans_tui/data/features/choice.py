@@ -1,7 +1,7 @@
 """Which columns to cluster on, and why not the others."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,10 +26,10 @@ class Choice:
     """What each column that is not a measurement is, whether it is used or not."""
 
 
-def choose_features(values: Values, used: Bools, settings: Settings) -> Choice:
-    """Columns are judged by the `used` rows."""
+def choose_features(values: Values, used: Bools, settings: Settings, known_roles: Mapping[str, str]) -> Choice:
+    """Columns are judged by the `used` rows, unless their role is known already."""
     table = values.table
-    found = _roles(values, used)
+    found = _roles(values, used) | dict(known_roles)
     spoken_for = {column.name: "excluded" for column in columns_named(table, settings.exclude)}
     if settings.weight:
         spoken_for.setdefault(table.column(settings.weight).name, "the weight")

@@ -14,6 +14,7 @@ from kmeans_tui.data.features.missing_codes import find_missing
 from kmeans_tui.data.features.placed import Placed, Recipe, filled_in, place
 from kmeans_tui.data.features.row_names import RowNames
 from kmeans_tui.data.features.rows import Rows, select_rows, without_gaps
+from kmeans_tui.data.features.sample import Sample
 from kmeans_tui.data.features.space import Space
 from kmeans_tui.data.features.treatment import Plan, stand_ins
 from kmeans_tui.data.features.values import Values
@@ -23,6 +24,10 @@ from kmeans_tui.settings.clustering import SCALES, Settings
 from kmeans_tui.text import count, listing, number
 
 WILD_ROWS_NAMED = 3
+SAMPLE_NOTE = (
+    "The data is too large to hold, so the search, the scores, the profiles and the counts in "
+    "these notes come from a weighted sample. Outputs label every row."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +41,8 @@ class Dataset:
     """Why each column that is not a feature is not."""
     roles: dict[str, str]
     notes: tuple[str, ...]
-    importance: Floats | None = None
-    """If the table is a sample of a file too large to hold, how many rows each one stands for."""
-    whole_rows: int | None = None
-    """The rows of that file."""
+    sample: Sample | None = None
+    """Set if the table is a sample of a file too large to hold."""
 
     @property
     def space(self) -> Space:
@@ -68,11 +71,10 @@ class Dataset:
     def values(self) -> Values:
         return self.placed.values
 
-    @cached_property
+    @property
     def weights(self) -> Floats | None:
         """For each used row."""
-        weights = self.placed.rows.weights
-        return None if weights is None else weights[self.used]
+        return self.placed.weights
 
     @cached_property
     def points(self) -> Points:
@@ -87,12 +89,6 @@ class Dataset:
         straight = self.points.distances(result.centers, result.labels)
         return self.placed.distances(straight, result.centers, result.labels)
 
-    def estimated_sizes(self, result: Result) -> Ints:
-        """How many rows of the whole file each cluster of a sample stands for."""
-        assert self.importance is not None
-        rows = np.bincount(result.labels, self.importance[self.used], result.k)
-        return np.asarray(rows.round(), int)
-
     def without_table(self) -> "Dataset":
         """Only the points, for work that shows no rows."""
         table = replace(self.values.table.without_cells(), columns=())
@@ -101,16 +97,17 @@ class Dataset:
 
     @property
     def rows(self) -> int:
-        return self.whole_rows or len(self.used)
+        return self.sample.rows if self.sample else len(self.used)
 
     @property
     def rows_used(self) -> int:
-        return len(self.scaled)
+        """In the whole file, and so an estimate if the table is a sample."""
+        return round(self.sample.importance[self.used].sum()) if self.sample else len(self.scaled)
 
     @property
     def rows_summary(self) -> str:
-        if self.whole_rows:
-            return f"a sample of {len(self.scaled):,} of {count(self.whole_rows, 'row')}"
+        if self.sample:
+            return f"a sample of {len(self.scaled):,} of {count(self.rows, 'row')}"
         rows = count(len(self.used), "row")
         return rows if len(self.scaled) == len(self.used) else f"{len(self.scaled):,} of {rows}"
 
@@ -133,26 +130,30 @@ class Dataset:
         return [f"Not used ({why}): {listing(names, 12)}." for why, names in by_reason.items()]
 
 
-def prepare(table: Table, settings: Settings, importance: Floats | None = None) -> Dataset:
-    """If the table is a sample, `importance` says how many rows each of its own stands for."""
+def prepare(table: Table, settings: Settings, sample: Sample | None = None) -> Dataset:
     scale = settings.scale or table.default_scale
     values, notes = find_missing(table, settings.na)
     rows = select_rows(values, settings.where, settings.weight)
-    if importance is not None:
-        rows = replace(rows, weights=importance * (1 if rows.weights is None else rows.weights))
+    if sample:
+        given = 1 if rows.weights is None else rows.weights
+        rows = replace(rows, weights=sample.importance * given)
     _require_some(rows, f"No row of {table.title} is left to cluster.")
-    choice = choose_features(values, rows.used, settings)
+    choice = choose_features(values, rows.used, settings, sample.roles if sample else {})
     plan = Plan(values, rows, choice, scale, settings.treat)
     inputs = [transform.read(values) for transform in plan.transforms]
     rows, has_gap = without_gaps(rows, plan.transforms, inputs, settings.missing)
     _require_some(rows, f"Every row of {table.title} lacks too many values: use fewer features.")
     fill = stand_ins(plan.transforms, inputs, rows) if settings.missing == "median" else None
     inputs = filled_in(inputs, fill)
-    recipe = Recipe(plan.fitted(inputs, rows), settings.missing, fill).reading_as(values)
+    space = plan.fitted(inputs, rows)
+    if sample:
+        space = sample.calibrated(space, table, rows.weights)
+        notes.insert(0, SAMPLE_NOTE)
+    recipe = Recipe(space, settings.missing, fill).reading_as(values)
     placed = place(recipe, values, inputs, rows, has_gap)
     placed.gaps.fill_in(placed.scaled)
 
-    names = RowNames(table, settings.id, choice.roles, recipe.space.is_embedding)
+    names = RowNames(table, settings.id, choice.roles, space.is_embedding, sample.file_rows if sample else None)
     if settings.id:
         _ = names.column  # A mistyped name is refused now, and not after the work.
     notes = [
@@ -162,8 +163,8 @@ def prepare(table: Table, settings: Settings, importance: Floats | None = None) 
         *rows.notes,
         *_wild_notes(placed, names),
     ]
-    if len({each.words for each in recipe.space.transforms}) > 1:
-        notes.append(f"Scaling: {recipe.space.words}.")
+    if len({each.words for each in space.transforms}) > 1:
+        notes.append(f"Scaling: {space.words}.")
     return Dataset(
         table.title,
         scale,
@@ -173,7 +174,7 @@ def prepare(table: Table, settings: Settings, importance: Floats | None = None) 
         choice.skipped,
         choice.roles,
         tuple(notes),
-        importance,
+        sample,
     )
 
 

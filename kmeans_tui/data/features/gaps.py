@@ -54,6 +54,8 @@ class Gaps:
         donors = scaled[pool[spaced_sample(len(pool), MOST_DONORS)]].astype(float)
         is_missing = np.isnan(donors)
         means = np.nansum(donors, axis=0) / np.maximum((~is_missing).sum(axis=0), 1)
-        donors = np.where(is_missing, means, donors)
+        self.borrow_from(scaled, np.where(is_missing, means, donors))
+
+    def borrow_from(self, scaled: Floats, donors: Floats) -> None:
         borrowed = donors[self.nearest(scaled, donors)]
         scaled[self.rows] = np.where(self.is_known, scaled[self.rows], borrowed)

@@ -19,13 +19,26 @@ MOST_CODES = 3
 
 def find_missing(table: Table, told: Sequence[str]) -> tuple[Values, list[str]]:
     """The table's values and a note on the codes. `told` is what the user gave as `--na`."""
-    trusts_numbers = [word.lower() for word in told] == ["none"]
-    words = () if trusts_numbers else tuple(told)
-    given = tuple(number for number in map(_as_number, words) if number is not None)
+    values = with_told_missing(table, told)
+    if _trusts_numbers(told):
+        return values, []
     columns = {each.name: each.numbers for each in table.columns if each.numbers is not None}
-    found = {} if trusts_numbers else _codes_by_column(columns)
-    codes = {name: (*given, *found.get(name, ())) for name in columns if given or name in found}
-    return Values(table, codes, words), _notes(columns, found)
+    found, codes = _codes_by_column(columns), dict(values.missing_codes)
+    for name, more in found.items():
+        codes[name] = (*codes.get(name, ()), *more)
+    return Values(table, codes, values.missing_words), _notes(columns, found)
+
+
+def with_told_missing(table: Table, told: Sequence[str]) -> Values:
+    """Without looking for any codes."""
+    words = () if _trusts_numbers(told) else tuple(told)
+    given = tuple(number for number in map(_as_number, words) if number is not None)
+    numeric = [each.name for each in table.columns if each.numbers is not None]
+    return Values(table, dict.fromkeys(numeric, given) if given else {}, words)
+
+
+def _trusts_numbers(told: Sequence[str]) -> bool:
+    return [word.lower() for word in told] == ["none"]
 
 
 def _as_number(word: str) -> float | None:

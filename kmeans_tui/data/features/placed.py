@@ -61,6 +61,11 @@ class Placed:
     rows_with_gaps: int
     """Among those used, however their gaps are dealt with."""
 
+    @cached_property
+    def weights(self) -> Floats | None:
+        """For each used row."""
+        return None if self.rows.weights is None else self.rows.weights[self.rows.used]
+
     def relabelled(self, centers: Floats, labels: Ints) -> Ints:
         """With each row that has gaps in the cluster that its own features point to."""
         if not len(self.gaps.rows):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from kmeans_tui.core.arrays import spaced_sample
+from kmeans_tui.core.arrays import Ints, spaced_sample
 from kmeans_tui.data.features import roles
 from kmeans_tui.data.table import Column, Table
 
@@ -27,6 +27,8 @@ class RowNames:
     roles: Mapping[str, str]
     prefers_text: bool = False
     """Beside embeddings, a row is known by what it says."""
+    file_rows: Ints | None = None
+    """If the table is a sample, where each of its rows stands in the file."""
 
     @cached_property
     def column(self) -> Column | None:
@@ -53,20 +55,31 @@ class RowNames:
             return None
         return max(self.distinct_text, key=self.distinct_text.__getitem__, default=self.column)
 
+    def number_of(self, row: int) -> int:
+        """In the file, counted from 0."""
+        return row if self.file_rows is None else int(self.file_rows[row])
+
+    def row_numbered(self, number: int) -> int | None:
+        """The inverse, if the table has that row."""
+        if self.file_rows is None:
+            return number if number < self.table.rows else None
+        row = int(self.file_rows.searchsorted(number))
+        return row if number in self.file_rows[row : row + 1] else None
+
     def of(self, rows: Sequence[int]) -> list[str]:
         """Names for some rows of the table. A row with none goes by its number."""
         return self.cells(self.column, rows)
 
     def cells(self, column: Column | None, rows: Sequence[int]) -> list[str]:
         if column is None:
-            return list(map(str, rows))
+            return [str(self.number_of(row)) for row in rows]
         if len(rows) <= FEW_ROWS:
             at = self.table.columns.index(column)
             cells = [row[at] for row in self.table.take(rows)]
         else:
             cells = self.table.text(column.name).gather(list(rows)).fill_null("").to_list()
         found = (" ".join(cell.split()) for cell in cells)
-        return [text or f"row {row}" for text, row in zip(found, rows, strict=True)]
+        return [text or f"row {self.number_of(row)}" for text, row in zip(found, rows, strict=True)]
 
     @cached_property
     def distinct_text(self) -> dict[Column, float]:

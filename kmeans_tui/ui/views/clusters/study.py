@@ -1,7 +1,7 @@
 """What is known about the clusters of the current run, and what is selected among it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import lru_cache
 
 from kmeans_tui.analysis.cluster import Clustering
 from kmeans_tui.analysis.describe.description import Description, describe, stability_of
@@ -11,7 +11,7 @@ from kmeans_tui.core.arrays import Floats
 from kmeans_tui.engine import Derived, Jobs
 from kmeans_tui.errors import InputError
 from kmeans_tui.present.clusters import example_grid
-from kmeans_tui.present.profiles import cited_first, listed_profiles
+from kmeans_tui.present.profiles import cited_within, listed_profiles
 from kmeans_tui.present.tables import Grid
 
 EXAMPLE_COLUMNS = 20
@@ -19,16 +19,14 @@ EXAMPLE_COLUMNS = 20
 MOST_CLUSTERS_CITED = 12
 
 
-@dataclass(frozen=True, eq=False)
-class _Found:
-    about: Description
-    listed: list[Profile]
-
-
-def _found(clustering: Clustering) -> _Found:
-    about = describe(clustering)
+@lru_cache(1)
+def _listed(about: Description, cluster: int, room: int) -> list[Profile]:
+    """The order stays the same from cluster to cluster, if all that is cited fits on screen."""
     clusters = range(min(about.k, MOST_CLUSTERS_CITED))
-    return _Found(about, cited_first(about, listed_profiles(about), clusters))
+    listed = cited_within(about, listed_profiles(about), clusters, room)
+    if set(about.traits(cluster)) <= set(listed[:room]):
+        return listed
+    return cited_within(about, listed, [cluster], room)
 
 
 class Study:
@@ -37,14 +35,14 @@ class Study:
         self.column: str | None = None
         """None until the user picks one. It stays while K changes."""
         self.listed: list[Profile] = []
-        self._found: Derived[_Found] = Derived(jobs, changed)
+        self._found: Derived[Description] = Derived(jobs, changed)
         self._stability: Derived[Floats] = Derived(jobs, changed)
         self._distribution: Derived[Distribution] = Derived(jobs, changed)
         self._examples: Derived[Grid] = Derived(jobs, changed, interrupt=False)
 
     @property
     def about(self) -> Description | None:
-        return self._found.value.about if self._found.value else None
+        return self._found.value
 
     @property
     def stability(self) -> Floats | None:
@@ -69,12 +67,11 @@ class Study:
 
     def request(self, of: Clustering, room: int, wants_examples: bool) -> None:
         """The description first, and then what adds to it. `room` is for lines of the table."""
-        self._found.request(of.result, lambda: _found(of))
-        if not (found := self._found.value):
+        self._found.request(of.result, lambda: describe(of))
+        if not (about := self.about):
             return
-        about, cluster, self.listed = found.about, self.cluster, found.listed
-        if not set(about.traits(cluster)) <= set(found.listed[:room]):
-            self.listed = cited_first(about, found.listed, [cluster])
+        cluster = self.cluster
+        self.listed = _listed(about, cluster, room)
         profile = self.profile
         if isinstance(profile, NumberProfile):
             self._distribution.request(profile, lambda: cluster_distribution(of, profile.column))
@@ -96,5 +93,6 @@ class Study:
 
     def forget(self) -> None:
         self.cluster, self.listed = 0, []
+        _listed.cache_clear()
         for part in self._found, self._stability, self._distribution, self._examples:
             part.forget()

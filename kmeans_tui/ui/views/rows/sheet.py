@@ -48,7 +48,7 @@ def grid_of(
 def steady_width(rows: RowList, page: Page, field: Field, most: int) -> int:
     """By more rows than are on screen, so that columns do not jump at every key."""
     if isinstance(field, Figure):
-        return len(f"{len(rows.labels) - 1}") if field is Figure.ROW else 0
+        return len(f"{rows.clustering.dataset.rows - 1}") if field is Figure.ROW else 0
     at = rows.clustering.table.columns.index(field)
     return min(
         most, max((cell_len(brief(cells[at][:200])) for cells in page.cells[::4]), default=0)
@@ -74,7 +74,7 @@ def _cells(rows: RowList, page: Page, positions: range, field: Field) -> list[Ce
 
 def _figure(rows: RowList, row: int, figure: Figure) -> Cell:
     if figure is Figure.ROW:
-        return Cell(str(row))
+        return Cell(str(rows.clustering.dataset.names.number_of(row)))
     if rows.labels[row] < 0:
         return Cell(rows.reason(row).words if figure is Figure.CLUSTER else "", is_quiet=True)
     if figure is Figure.CLUSTER:

@@ -204,7 +204,7 @@ class RowsView(View):
             what = subset.value.capitalize()
         else:
             what = f"Cluster {subset} {printable(shortened(clustering.name_of(subset)))}".strip()
-        return f"{what}{' of the sample' if clustering.dataset.whole_rows else ''}: {listed:,}"
+        return f"{what}{' of the sample' if clustering.dataset.sample else ''}: {listed:,}"
 
     def _draw_table(self, rows: RowList, page: Page, colours: Ints, title: str, look: Look) -> None:
         browser, width, fields = self._browser, self._table.size.width, fields_of(rows)
@@ -285,7 +285,7 @@ class RowsView(View):
         columns, named_by = clustering.table.columns, clustering.dataset.names.column
         name = cells[columns.index(named_by)] if named_by else ""
         said = plain(
-            shortened(" ".join(name.split()), width // 3) if name else f"Row {row}", "bold"
+            shortened(" ".join(name.split()), width // 3) if name else f"Row {clustering.dataset.names.number_of(row)}", "bold"
         )
         cluster = int(rows.labels[row])
         if cluster < 0 or clustering.colours is None:
