@@ -99,7 +99,9 @@ class TableRun:
 
     def result(self) -> Result:
         result, dataset = self._run.result(), self._dataset
-        return relabelled(dataset, result, result.labels) if len(dataset.placed.gaps.rows) else result
+        return (
+            relabelled(dataset, result, result.labels) if len(dataset.placed.gaps.rows) else result
+        )
 
 
 def relabelled(dataset: Dataset, result: Result, nearest: Ints) -> Result:

@@ -33,7 +33,7 @@ def open_dataset(source: Source, settings: Settings, report: Report = silently) 
 def prepared_again(
     dataset: Dataset, before: Settings, settings: Settings, report: Report = silently
 ) -> Dataset:
-    """The same data under other settings. A sample is drawn anew only for another choice of rows."""
+    """The same data under other settings. Only another choice of rows draws a new sample."""
     sample = dataset.sample
     if sample and any(getattr(before, name) != getattr(settings, name) for name in ROW_CHOICES):
         return open_dataset(sample.source, settings, report)

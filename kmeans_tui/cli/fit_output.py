@@ -44,7 +44,11 @@ def fit_json(about: Description, stability: Floats, notes: Sequence[str]) -> dic
         document["names"] = clustering.names
     document["clusters"] = [_cluster(about, each, stability[each]) for each in range(result.k)]
     document["profiles"] = list(map(_profile, about.profiles))
-    return document | shared_json(dataset, clustering.settings, notes) | {"rows_used": int(clustering.sizes.sum())}
+    return (
+        document
+        | shared_json(dataset, clustering.settings, notes)
+        | {"rows_used": int(clustering.sizes.sum())}
+    )
 
 
 def _cluster(about: Description, cluster: int, stability: float) -> dict[str, Any]:
@@ -121,7 +125,9 @@ def fit_text(about: Description, stability: Floats) -> Iterator[Text | str]:
     shown = telling[:room]
     is_whole = len(clusters) == k and len(shown) == len(telling)
     if shown:
-        table = profiles.profile_grid([*map(profiles.line_for, shown), *profiles.parts_line(shown)], clusters)
+        table = profiles.profile_grid(
+            [*map(profiles.line_for, shown), *profiles.parts_line(shown)], clusters
+        )
 
         def as_text(columns: Sequence[int]) -> GridText:
             text = GridText(table.with_columns(columns), colours, look, gap=1)
@@ -130,7 +136,7 @@ def fit_text(about: Description, stability: Floats) -> Iterator[Text | str]:
 
         fitting = fitting_clusters(as_text(range(len(table.headings))), 3, 0, width)
         is_whole = is_whole and len(fitting) == k
-        yield from as_text(range(3 + len(fitting))).lines()
+        yield from as_text(range(3 + len(fitting))).evened(2, width).lines()
         yield ""
 
     yield from _scores_and_rows(about, grid, clusters, width)

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
@@ -46,6 +47,16 @@ class GridText:
         self.widths[column] = min(self.widths[column], max(least, wanted))
         return self
 
+    def evened(self, first: int, width: int) -> "GridText":
+        """With the columns from `first` on equally wide and a little apart, if `width` allows."""
+        widest = max(self.widths[first:])
+        for each in widest + 2, widest + 1, widest:
+            wanted = [*self.widths[:first], *[each] * (len(self.widths) - first)]
+            if self.width + sum(wanted) - sum(self.widths) <= width:
+                self.widths = wanted
+                break
+        return self
+
     def spans(self) -> list[range]:
         """The cells of the screen that each column takes."""
         spans, start = [], 0
@@ -72,7 +83,9 @@ class GridText:
         if text.cell_len > width and column == len(self.widths) - 1:
             text.truncate(width, overflow="ellipsis")
         elif text.cell_len > width:
-            text = Text(shortened(text.plain, width), text.spans[0].style if text.spans else "")
+            text = Text(
+                _shortened_title(text.plain, width), text.spans[0].style if text.spans else ""
+            )
         text.align("left" if self._grid.headings[column].is_words else "right", width)
         if cell and cell.heat:
             text.stylize(self._look.heat(cell.heat))
@@ -92,6 +105,17 @@ class GridText:
         if abs(cell.heat) < NOTABLE_HEAT:
             return plain(f"{cell.text} ")
         return plain(cell.text + ("↑" if cell.heat > 0 else "↓"))
+
+
+def _shortened_title(title: str, width: int) -> str:
+    """In "Contract = Two year *", the level and the marks matter as much as the column."""
+    column, equals, level = title.partition(" = ")
+    if not equals or width < 12:
+        return shortened(title, width)
+    room = max(width - 1 - cell_len(level), (width - 1) // 2)
+    start = Text(column)
+    start.truncate(room, overflow="ellipsis")
+    return f"{start.plain}={shortened(level, width - 1 - start.cell_len)}"
 
 
 def fitting_clusters(text: GridText, fixed: int, selected: int, width: int) -> range:

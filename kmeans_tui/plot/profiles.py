@@ -1,7 +1,5 @@
 """One column, drawn for each cluster on one axis: histograms for numbers, bars for categories."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from rich.style import Style
 from rich.text import Text
@@ -9,7 +7,7 @@ from rich.text import Text
 from kmeans_tui.analysis.describe.distribution import Distribution
 from kmeans_tui.analysis.describe.profile import CategoryProfile
 from kmeans_tui.core.arrays import Floats, Ints
-from kmeans_tui.plot.axis import feature_axis
+from kmeans_tui.plot.axis import Axis, feature_axis
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.summaries import swatch
 from kmeans_tui.plot.tables import plain, window
@@ -47,19 +45,23 @@ def histogram_lines(
             lead = Text() if above else _lead(cluster, selected, colours, look)
             lead.align("left", margin)
             lines.append(lead.append(bars, ink))
-    ticks = feature_axis(distribution.scale, 0).ticks(0.5, 0.5, max(3, (width - margin) // 6))
-    return lines + [Text(" " * margin + line, look.muted) for line in _ruler(ticks, width - margin)]
+    ruler = _ruler(feature_axis(distribution.scale, 0), width - margin)
+    return lines + [Text(" " * margin + line, look.muted) for line in ruler]
 
 
-def _ruler(ticks: Sequence[tuple[float, str]], width: int) -> tuple[str, str]:
-    rule, labels = ["─"] * width, ""
-    for place, label in ticks:
-        column = min(max(int(place * width), 0), width - 1)
-        start = min(max(column - len(label) // 2, 0), width - len(label))
-        if start > len(labels) or (not labels and start >= 0):
-            rule[column] = "┬"
-            labels = labels.ljust(start) + label
-    return "".join(rule), labels
+def _ruler(axis: Axis, width: int) -> tuple[str, str]:
+    """A line, and under it as many evenly spaced labels as there is room for."""
+    for most in range(min(width // 3, 8), 0, -1):
+        rule, labels = ["─"] * width, ""
+        for place, label in axis.ticks(0.5, 0.5, most):
+            column = min(max(int(place * width), 0), width - 1)
+            start = max(min(column - len(label) // 2, width - len(label)), 0)
+            if labels and start <= len(labels):
+                break
+            rule[column], labels = "┬", labels.ljust(start) + label
+        else:
+            return "".join(rule), labels
+    return "─" * width, ""
 
 
 def share_lines(

@@ -92,9 +92,7 @@ def description(about: Description, cluster: int, only_names: bool = False) -> s
     names = dataset.names
     if (names.column if only_names else names.text_column) is None:
         marks = [trait(profile, cluster) for profile in about.other_marks(cluster, 2)]
-        return ", ".join(
-            [*marks, f"like rows {', '.join(e.name for e in about.typical[cluster])}"]
-        )
+        return ", ".join([*marks, f"like rows {', '.join(e.name for e in about.typical[cluster])}"])
     texts = [each.name if only_names else each.text for each in about.typical[cluster][:2]]
     return "; ".join(f"“{_start_of(text)}”" for text in texts)
 
@@ -147,11 +145,12 @@ def listed_profiles(about: Description) -> list[Profile]:
 def cited_within(
     about: Description, profiles: Sequence[Profile], clusters: Sequence[int], room: int
 ) -> list[Profile]:
-    """In the same order, but that the columns which those clusters' descriptions rest on are
-    brought into the first `room`.
+    """In the same order, but that the columns which those clusters' descriptions rest on, and
+    then any outcomes, are brought into the first `room`.
     """
     cited = {profile for cluster in clusters for profile in about.traits(cluster)}
-    first = set(sorted(profiles, key=lambda each: each not in cited)[: max(room, len(cited))])
+    by_claim = sorted(profiles, key=lambda each: (each not in cited, each not in about.outcomes))
+    first = set(by_claim[: max(room, len(cited))])
     return sorted(profiles, key=lambda each: each not in first)
 
 
@@ -177,7 +176,9 @@ def lines_for(profile: Profile) -> list[Line]:
 
 def parts_line(profiles: Sequence[Profile]) -> list[Line]:
     """For the first of them that is an amount, if any is."""
-    amounts = [each for each in profiles if isinstance(each, NumberProfile) and each.parts is not None]
+    amounts = [
+        each for each in profiles if isinstance(each, NumberProfile) and each.parts is not None
+    ]
     return [Line(each, is_of_parts=True) for each in amounts[:1]]
 
 

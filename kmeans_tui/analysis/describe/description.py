@@ -1,5 +1,6 @@
 """Describing a clustering: every column's profile, and what marks each cluster."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,6 +29,10 @@ NOTABLE = 0.4
 # so that descriptions can be compared, and their columns fit on a screen.
 LEADING_FEATURES = 6
 MOST_TRAITS = 3
+_OUTCOME_NAME = re.compile(
+    r"\b(churn\w*|attrition|exited|default(ed)?|fraud|response|responded|converted|survived"
+    r"|outcome|target|label|class|diagnosis)\b"
+)
 _CATEGORY_ROLES = roles.FLAG, roles.CODE, roles.LABEL
 _NAMING_ROLES = roles.IDENTIFIER, roles.COUNTER, roles.CONSTANT, "empty"
 
@@ -60,8 +65,26 @@ class Description:
     def other_marks(self, cluster: int, most: int) -> list[Profile]:
         """The columns that were not clustered on, in which it differs most all the same."""
         others = [each for each in self.profiles if not each.is_feature and each.strength > 0.005]
-        others.sort(key=lambda each: -abs(each.differences[cluster]))
-        return [each for each in others[:most] if abs(each.differences[cluster]) >= NOTABLE]
+        others.sort(key=lambda each: (each not in self.outcomes, -abs(each.differences[cluster])))
+        return [
+            each
+            for each in others[:most]
+            if each in self.outcomes or abs(each.differences[cluster]) >= NOTABLE
+        ]
+
+    @cached_property
+    def outcomes(self) -> list[Profile]:
+        """Categories such as churn, which matter more to a reader than their strength says.
+
+        They are named like an outcome, or stand last in the table, as outcomes usually do.
+        """
+        last = self.clustering.table.columns[-1].name
+        return [
+            each
+            for each in self.profiles
+            if isinstance(each, CategoryProfile) and not each.is_feature and each.strength > 0.005
+            if each.column == last or _OUTCOME_NAME.search(roles.words_of(each.column))
+        ][:2]
 
     @cached_property
     def _features(self) -> list[Profile]:

@@ -68,6 +68,8 @@ def distribution_of(
     else:
         limits = tame_limits(bent)
         low, high = max(low, limits[0]), min(high, limits[1])
+    if 0 < low < high / 20:
+        low = 0.0  # An axis that nearly starts at zero reads better if it does.
     scale = replace(scale, offset=low, spread=min(high - low, 1e308) or 1.0)
     places = scale.forward(values).clip(0, 1)
     weights = None if weights is None else weights[rows]

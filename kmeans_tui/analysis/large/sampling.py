@@ -99,11 +99,15 @@ def _piece(table: Table, rows: Ints) -> Table:
         for column in table.columns
     )
     batches = partial(iter, [frame])
-    return replace(table, rows=len(rows), columns=columns, batches=batches, totals=(), cells_at=None)
+    return replace(
+        table, rows=len(rows), columns=columns, batches=batches, totals=(), cells_at=None
+    )
 
 
 def _joined(pieces: Sequence[Table]) -> Table:
-    frame = pl.concat([next(each.batches()) for each in pieces], how="vertical_relaxed", rechunk=True)
+    frame = pl.concat(
+        [next(each.batches()) for each in pieces], how="vertical_relaxed", rechunk=True
+    )
     by_column = zip(*(each.columns for each in pieces), strict=True)
     lengths = [each.rows for each in pieces]
     columns = tuple(_joined_column(each, lengths) for each in by_column)

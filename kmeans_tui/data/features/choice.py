@@ -26,7 +26,9 @@ class Choice:
     """What each column that is not a measurement is, whether it is used or not."""
 
 
-def choose_features(values: Values, used: Bools, settings: Settings, known_roles: Mapping[str, str]) -> Choice:
+def choose_features(
+    values: Values, used: Bools, settings: Settings, known_roles: Mapping[str, str]
+) -> Choice:
     """Columns are judged by the `used` rows, unless their role is known already."""
     table = values.table
     found = _roles(values, used) | dict(known_roles)

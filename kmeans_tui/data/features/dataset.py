@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
@@ -153,7 +151,9 @@ def prepare(table: Table, settings: Settings, sample: Sample | None = None) -> D
     placed = place(recipe, values, inputs, rows, has_gap)
     placed.gaps.fill_in(placed.scaled)
 
-    names = RowNames(table, settings.id, choice.roles, space.is_embedding, sample.file_rows if sample else None)
+    names = RowNames(
+        table, settings.id, choice.roles, space.is_embedding, sample.file_rows if sample else None
+    )
     if settings.id:
         _ = names.column  # A mistyped name is refused now, and not after the work.
     notes = [

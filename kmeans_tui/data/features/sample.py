@@ -66,7 +66,7 @@ class Sample:
     """Of each column of numbers, over every row that may be clustered."""
 
     def calibrated(self, space: Space, table: Table, weights: Floats | None) -> Space:
-        """With the scales of the whole file, where its moments tell how far off the sample's are."""
+        """With the scales of the whole file, where its moments correct the sample's."""
         return replace(
             space,
             transforms=tuple(self._calibrated(each, table, weights) for each in space.transforms),

@@ -90,7 +90,7 @@ def _contents(about: Description, stability: Floats, sweep: Sweep) -> dict[str, 
         "elbow": charts.elbow_chart(sweep.scores, advice.elbow, k),
         "profile_charts": [
             charts.profile_chart(clustering, each, charted, titles, colours)
-            for each in _worth_a_chart(telling)
+            for each in _worth_a_chart(telling, about.outcomes)
         ],
         "profile_tables": list(_profile_tables(telling[:MOST_COLUMNS], clusters)),
         "unprofiled": max(0, len(telling) - MOST_COLUMNS),
@@ -143,12 +143,13 @@ def _on_their_sides(examples: Grid, typical: int) -> Iterator[Grid]:
             yield Grid(headings, lines[2:])
 
 
-def _worth_a_chart(telling: Sequence[Profile]) -> list[Profile]:
+def _worth_a_chart(telling: Sequence[Profile], outcomes: Sequence[Profile]) -> list[Profile]:
     """Mostly features, but outcomes too: they are often what the reader came for."""
     others = [each for each in telling if not each.is_feature and each.strength > 0.01]
+    others = list(dict.fromkeys([*outcomes, *others]))
     features = [each for each in telling if each.is_feature]
     chosen = features[: max(MOST_CHARTS - len(others), 2 * MOST_CHARTS // 3)]
-    return [*chosen, *others][: MOST_CHARTS + 3]
+    return [*chosen, *others][:MOST_CHARTS]
 
 
 def _profile_tables(telling: Sequence[Profile], clusters: range) -> Iterator[Grid]:

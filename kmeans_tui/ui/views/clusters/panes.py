@@ -13,7 +13,7 @@ from kmeans_tui.core.arrays import Ints
 from kmeans_tui.plot.grid import GridText, fitting_clusters
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.profiles import histogram_lines, share_lines
-from kmeans_tui.plot.summaries import silhouette_line
+from kmeans_tui.plot.summaries import silhouette_line, swatch
 from kmeans_tui.plot.tables import chars_in, plain, window
 from kmeans_tui.present.clusters import cluster_grid, example_names
 from kmeans_tui.present.profiles import (
@@ -52,9 +52,7 @@ class Painter:
             silhouette, stability = (
                 cell.text for cell in grid.rows[listed.index(study.cluster)][3:5]
             )
-            remarks.append(
-                f"cluster {study.cluster}: silhouette {silhouette}, stability {stability}"
-            )
+            remarks.append(f"cluster {study.cluster}: silhouette {silhouette}, {stability}")
             grid = grid.with_columns([0, 1, 2, 5])
         text = GridText(grid, self.colours, self.look)
         heading, *lines = text.narrowed(len(grid.headings) - 1, width).lines()
@@ -67,7 +65,7 @@ class Painter:
     def profiles(self, pane: Pane) -> None:
         study, k, (width, height) = self.study, self.about.k, pane.room
         room = max(1, height - 1)
-        first = min(max(0, study.place - room + 2), max(0, len(study.listed) - room))
+        first = min(study.place // room * room, max(0, len(study.listed) - room))
         profiles = study.listed[first : first + room]
         nearby = window(study.cluster, k, max(1, width // 4))
         grid = profile_grid([line_for(each, study.cluster) for each in profiles], nearby)
@@ -86,7 +84,7 @@ class Painter:
             text = as_text(fixed, clusters)
             clusters = fitting_clusters(text, len(fixed), nearby.index(study.cluster), width)
             text = as_text(fixed, clusters).narrowed(0, width)
-        heading, *lines = text.lines()
+        heading, *lines = text.evened(len(fixed) - 1, width).lines()
         spans = text.spans()
         lines[study.place - first].stylize(
             self.look.spotlight + Style(bold=True),
@@ -170,8 +168,7 @@ class Painter:
         if about.outlying[cluster]:
             examples.append(" · outlying: ", self.look.muted)
             examples.append_text(plain(example_names(about.outlying[cluster])))
-        lead = f"Cluster {cluster} · ", self.look.ink(int(self.colours[cluster]))
-        return [Text.assemble(lead, plain(said)), examples]
+        return [swatch(cluster, self.colours, self.look) + plain(f" {said}"), examples]
 
 
 def _part(shown: Sequence[object], total: int, what: str) -> str:

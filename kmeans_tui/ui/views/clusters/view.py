@@ -81,8 +81,10 @@ class ClustersView(View):
                 Command("down", "The cluster below", lambda: self._select(study.cluster + 1)),
                 Command("right l j", "The next column", partial(study.move, 1), is_described),
                 Command("left h k", "The column before", partial(study.move, -1), is_described),
-                Command("pagedown", "Ten columns on", partial(study.move, 10), is_described),
-                Command("pageup", "Ten columns back", partial(study.move, -10), is_described),
+                Command(
+                    "pagedown", "A page of columns on", lambda: study.move(self._room), is_described
+                ),
+                Command("pageup", "A page back", lambda: study.move(-self._room), is_described),
                 Command("t", "The next column of categories", study.next_category, is_described),
                 Command("c", "Colour a scatter by a category", self._toggle_truth, is_described),
                 Command("enter", "List the cluster's rows", self._list_rows),
@@ -142,9 +144,13 @@ class ClustersView(View):
 
     def reconcile(self, look: Look) -> None:
         if clustering := self.state.clustering():
-            room = max(3, self._profiles.size.height - 1)
-            self._study.request(clustering, room, wants_examples=self._examples.size.area > 0)
+            self._study.request(clustering, self._room, wants_examples=self._examples.size.area > 0)
         self.state.camera.frame(self._picture_size, look.marker, zoomed=False)
+
+    @property
+    def _room(self) -> int:
+        """For lines of the table of profiles."""
+        return max(1, self._profiles.size.height - 1)
 
     @property
     def _picture_size(self) -> tuple[int, int]:

@@ -285,7 +285,10 @@ class RowsView(View):
         columns, named_by = clustering.table.columns, clustering.dataset.names.column
         name = cells[columns.index(named_by)] if named_by else ""
         said = plain(
-            shortened(" ".join(name.split()), width // 3) if name else f"Row {clustering.dataset.names.number_of(row)}", "bold"
+            shortened(" ".join(name.split()), width // 3)
+            if name
+            else f"Row {clustering.dataset.names.number_of(row)}",
+            "bold",
         )
         cluster = int(rows.labels[row])
         if cluster < 0 or clustering.colours is None:
