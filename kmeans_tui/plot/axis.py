@@ -11,7 +11,7 @@ from kmeans_tui.data.features.space import Space
 from kmeans_tui.data.features.transforms.base import Transform
 from kmeans_tui.data.features.transforms.numbers import Date, Number, Ordered, date_text
 from kmeans_tui.plot.ticks import powers_of_ten, round_values, tick_labels
-from kmeans_tui.text import percent, printable, shortened
+from kmeans_tui.text import feature_value, percent, printable, shortened
 
 UNSCALED = Number("", "none")
 # A principal axis is named after the fewest features that make up this much of it.
@@ -31,6 +31,9 @@ class Axis:
             return None
         with np.errstate(over="ignore"):
             return float(self.scale.backward(np.array([coordinate]))[0])
+
+    def text_of(self, value: float) -> str:
+        return feature_value(value, 7)
 
     def ticks(self, middle: float, half: float, most: int) -> list[tuple[float, str]]:
         """Round values in the file's units, each with its position from 0 to 1."""
@@ -73,7 +76,16 @@ class LongitudeAxis(Axis):
         return values, tick_labels([round(_wrapped(value), 10) for value in values])
 
 
+class LatitudeAxis(Axis):
+    def _marks(self, low: float, high: float, most: int) -> tuple[list[float], list[str]]:
+        values = [value for value in round_values(low, high, most) if abs(value) <= 90]
+        return values, tick_labels(values)
+
+
 class DateAxis(Axis):
+    def text_of(self, value: float) -> str:
+        return date_text(value)
+
     def _marks(self, low: float, high: float, most: int) -> tuple[list[float], list[str]]:
         first, last = (date.fromisoformat(date_text(days)).year for days in (low, high))
         if last - first < 2:

@@ -16,6 +16,7 @@ from kmeans_tui.data.features.transforms.numbers import Number
 from kmeans_tui.plot.axis import (
     UNSCALED,
     Axis,
+    LatitudeAxis,
     LongitudeAxis,
     axis_name,
     component_axis,
@@ -174,7 +175,7 @@ def _map(dataset: Dataset, globe: Globe) -> _View:
     latitude_name, longitude_name = map(axis_name, globe.columns[order])
     # A degree of longitude shrinks towards the poles.
     stretch = 1 / max(math.cos(math.radians(float(np.median(latitudes)))), 0.2)
-    axes = LongitudeAxis(longitude_name, UNSCALED), Axis(latitude_name, UNSCALED)
+    axes = LongitudeAxis(longitude_name, UNSCALED), LatitudeAxis(latitude_name, UNSCALED)
     return _View(*axes, project, restore, stretch)
 
 

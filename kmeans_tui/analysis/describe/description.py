@@ -1,7 +1,7 @@
 """Describing a clustering: every column's profile, and what marks each cluster."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -73,7 +73,7 @@ class Description:
         ]
 
     @cached_property
-    def outcomes(self) -> list[Profile]:
+    def outcomes(self) -> Sequence[Profile]:
         """Categories such as churn, which matter more to a reader than their strength says.
 
         They are named like an outcome, or stand last in the table, as outcomes usually do.

@@ -27,8 +27,10 @@ from kmeans_tui.ui.widgets.field import Field
 from kmeans_tui.ui.wording import in_the_app
 
 BINS = 10
+# Lower than a line, so that the histograms of neighbouring columns do not touch.
+TALLEST = 0.75
 NAME_WIDTH = 20
-WORDS_WIDTH = 19
+WORDS_WIDTH = 17
 # Columns are summed up as they come into view, since there may be thousands.
 GLANCED_AHEAD = 60
 GAPS = {
@@ -58,7 +60,7 @@ class FeaturesDialog(Dialog):
     def __init__(
         self, opened: Opened, settings: Settings, choose: Callable[[Settings], None], look: Look
     ) -> None:
-        hints = "space use · t treat · a all · w weight · i row names · tab more · enter apply"
+        hints = "space use · t treat · a all · w weight · i names · tab · enter apply"
         super().__init__("Features", hints, is_large=True)
         self._dataset, self._columns = opened.dataset, opened.table.columns
         self._before = self._settings = settings
@@ -203,16 +205,16 @@ class FeaturesDialog(Dialog):
         is_chosen = name in self._chosen
         title = plain(shortened(name, self._name_width), "bold" if is_chosen else "")
         title.align("left", self._name_width)
-        words = Text(self._words(name), "" if is_chosen else self._look.muted)
+        words = Text(self._words(name), "" if is_chosen else "dim")
         words.truncate(WORDS_WIDTH, overflow="ellipsis", pad=True)
-        shape = bars_of(glance.heights, self._look)[0] if glance else ""
+        shape = bars_of(TALLEST * glance.heights, self._look)[0] if glance else ""
         return Text.assemble(
             "[x] " if is_chosen else "[ ] ",
             title,
             " ",
             words,
             " ",
-            (shape.ljust(BINS), self._look.accent if is_chosen else self._look.muted),
+            shape.ljust(BINS),
             " ",
             plain(glance.words if glance else ""),
         )

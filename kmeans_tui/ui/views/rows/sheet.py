@@ -31,6 +31,12 @@ def title_of(field: Field, rows: RowList) -> str:
     return field.value if isinstance(field, Figure) else field.name
 
 
+def holds_words(field: Field) -> bool:
+    if isinstance(field, Figure):
+        return field in (Figure.CLUSTER, Figure.SECOND)
+    return field.kind != "numbers" or bool(field.value_labels)
+
+
 def grid_of(
     rows: RowList, page: Page, positions: range, fields: Sequence[Field], order: Order
 ) -> Grid:
@@ -38,10 +44,9 @@ def grid_of(
     headings = []
     for field in fields:
         arrow = ("▼" if order.is_descending else "▲") if field is order.by else ""
-        is_words = field in (Figure.CLUSTER, Figure.SECOND) or (
-            isinstance(field, Column) and (field.kind != "numbers" or bool(field.value_labels))
+        headings.append(
+            Heading(shortened(title_of(field, rows), WIDEST_CELL) + arrow, holds_words(field))
         )
-        headings.append(Heading(shortened(title_of(field, rows), WIDEST_CELL) + arrow, is_words))
     return Grid(headings, list(zip(*columns, strict=True)))
 
 

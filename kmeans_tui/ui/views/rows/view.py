@@ -28,6 +28,7 @@ from kmeans_tui.ui.views.rows.sheet import (
     Field,
     fields_of,
     grid_of,
+    holds_words,
     steady_width,
     title_of,
 )
@@ -223,7 +224,7 @@ class RowsView(View):
                 )
             return text
 
-        places = self._fields_in_view(len(fields), width, as_text)
+        places = self._fields_in_view(fields, width, as_text)
         text = as_text(places)
         heading, *lines = text.lines()
         spans = dict(zip(places, text.spans(), strict=True))
@@ -239,12 +240,14 @@ class RowsView(View):
         self._table.show([heading, *lines], title, remark, links)
 
     def _fields_in_view(
-        self, total: int, width: int, as_text: Callable[[list[int]], GridText]
+        self, fields: list[Field], width: int, as_text: Callable[[list[int]], GridText]
     ) -> list[int]:
         """The pinned columns, and then a run that ends no earlier than the selected one."""
         most, pinned = max(1, width // NARROWEST_CELL), list(range(PINNED))
         nearby = list(
-            range(max(PINNED, self._field - most), min(total, max(self._field, PINNED) + most))
+            range(
+                max(PINNED, self._field - most), min(len(fields), max(self._field, PINNED) + most)
+            )
         )
         widths = as_text(pinned + nearby).widths
         room = width - sum(widths[:PINNED]) - PINNED + 1
@@ -255,6 +258,10 @@ class RowsView(View):
                 if sum(needs[each] for each in (*shown, place)) > room:
                     break
                 shown.append(place)
+        # Words can be cut off at the edge and still be of use. A number cannot.
+        left, following = room - sum(needs[each] for each in shown), max(shown) + 1
+        if following in needs and left > NARROWEST_CELL and holds_words(fields[following]):
+            shown.append(following)
         return pinned + sorted(shown)
 
     def _draw_picture(self, rows: RowList, colours: Ints, look: Look) -> None:
@@ -284,6 +291,8 @@ class RowsView(View):
         cells = page.cells[browser.position - page.positions.start]
         columns, named_by = clustering.table.columns, clustering.dataset.names.column
         name = cells[columns.index(named_by)] if named_by else ""
+        if named_by and named_by.kind == "numbers":
+            name = f"{named_by.name} {name}"
         said = plain(
             shortened(" ".join(name.split()), width // 3)
             if name
