@@ -8,6 +8,8 @@ from benchmarks import app, files, quality, speed
 WITH_DATA = {
     "optima": quality.optima,
     "sets": quality.sets,
+    "real": quality.real,
+    "unseen": quality.unseen,
     "advice": quality.advice,
     "tables": files.tables,
 }
@@ -17,6 +19,7 @@ GENERATED = {
     "sweep": speed.sweep,
     "single": speed.single,
     "lloyd": speed.lloyd,
+    "embeddings": speed.embeddings,
     "scale": speed.scale,
     "csv": files.csv,
     "launch": app.launch,

@@ -46,6 +46,19 @@ def mixture(n, d, groups, tails="Gaussian"):
     return points
 
 
+def embedded_topics(n, d):
+    """Float32 vectors of length 1, around 300 topics of uneven size.
+
+    Topics and noise alike have a deviation of 1/√i along axis i, before a random rotation.
+    """
+    rng = np.random.default_rng([int(os.environ.get("BENCH_SEED", 1)), d])
+    topics = rng.choice(300, n, p=rng.dirichlet(np.full(300, 0.7)))
+    points = rng.standard_normal((300, d), "f4")[topics] + rng.standard_normal((n, d), "f4")
+    rotation = np.linalg.qr(rng.standard_normal((d, d))).Q
+    points = points @ (rotation / np.sqrt(np.arange(1, d + 1))[:, None]).astype("f4")
+    return points / np.linalg.norm(points, axis=1, keepdims=True)
+
+
 def write_csv(n, d, groups=8):
     name = f"{n}x{d}.csv"
     pl.DataFrame(mixture(n, d, groups), [f"f{i}" for i in range(d)]).write_csv(

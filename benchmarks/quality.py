@@ -4,7 +4,9 @@ import json
 from functools import partial
 
 import numpy as np
+import polars as pl
 from sklearn.cluster import KMeans
+from sklearn.preprocessing import StandardScaler
 
 import kmeans_tui
 from benchmarks.measure import geometric_mean, heading, row, timed
@@ -27,6 +29,7 @@ def labelled(path):
 
 
 def optima(data):
+    """Small tables whose optima are known: how many of them a default fit reaches."""
     problems = [
         (np.loadtxt(data / f"optima/{name}.csv", delimiter=",", skiprows=1), int(k), best)
         for name, values in json.loads((data / "optima/best_known.json").read_text()).items()
@@ -66,6 +69,7 @@ def over_seeds(fit, points, k):
 
 
 def sets(data):
+    """Ten seeds on each set. A run finds every cluster if found and true centers pair off."""
     heading("Set", "Runs that find every cluster", "`n_init=10`", "Time a fit", "Times as fast")
     ratios = []
     for name in "s1", "s2", "s3", "a1", "a3", "unbalance", "r15", "birch1":
@@ -118,14 +122,93 @@ def noise():
     print(f"WCSS rose with K {rises.sum()} times.")
 
 
+def against_ten_starts(points, k, seeds):
+    """Our WCSS for each seed, theirs, and how many times as fast we are."""
+    our_time, ours = timed(lambda: [kmeans_tui.fit(points, k, seed=s).wcss for s in seeds])
+    their_time, theirs = timed(lambda: [ten_starts(points, k, s).inertia_ for s in seeds])
+    return np.array(ours), np.array(theirs), their_time / our_time
+
+
+def real(data):
+    """Six real tables at five values of K and five seeds, against the lowest WCSS yet found.
+
+    That WCSS is no proved optimum, so a figure can be below zero. Speed is a geometric mean. The
+    search was tuned on these tables with other seeds; `unseen` has tables that it was not.
+    """
+    heading("Table", "Mean above the best", "Worst", "`n_init=10`: mean", "Worst", "Times as fast")
+
+    def report(title, cases):
+        ours, theirs, speeds = zip(*cases, strict=True)
+        excess = [
+            f"{sum_up(wcss) - 1:+.2%}" for wcss in (ours, theirs) for sum_up in (np.mean, np.max)
+        ]
+        row(title, *excess, f"{geometric_mean(speeds):.1f}")
+
+    every_case = []
+    for name, bests in json.loads((data / "optima/real/best_found.json").read_text()).items():
+        points = np.loadtxt(data / f"optima/real/{name}.csv", delimiter=",", skiprows=1)
+        cases = []
+        for k, best in bests.items():
+            ours, theirs, speed = against_ten_starts(points, int(k), range(5))
+            cases.append((ours / best, theirs / best, speed))
+        report(name, cases)
+        every_case += cases
+    report("All", every_case)
+
+
+def report_against_ten_starts(tables, seeds):
+    """`tables` gives a title, the points and the values of K. Ours are held to their mean WCSS."""
+    heading("Data", "Fits", "Mean against `n_init=10`", "Worst", "Over 0.5% above", "Times as fast")
+
+    def report(title, excess, speeds):
+        summary = f"{np.mean(excess):+.2%}", f"{np.max(excess):+.2%}"
+        over = np.count_nonzero(np.array(excess) > 0.005)
+        row(title, len(excess), *summary, over, f"{geometric_mean(speeds):.1f}")
+
+    all_excess, all_speeds = [], []
+    for title, points, ks in tables:
+        cases = [against_ten_starts(points, k, seeds) for k in ks]
+        excess = [each for ours, theirs, _ in cases for each in ours / theirs.mean() - 1]
+        speeds = [speed for *_, speed in cases]
+        report(title, excess, speeds)
+        all_excess += excess
+        all_speeds += speeds
+    report("All", all_excess, all_speeds)
+
+
+def unseen(data):
+    """The labelled real tables, standardized, at K=4, 8, 15 and 25 with three seeds."""
+
+    def tables():
+        for path in sorted(data.glob("labelled/*.csv")):
+            points = pl.read_csv(path, infer_schema_length=None).drop("label").drop_nulls()
+            points = StandardScaler().fit_transform(points.to_numpy())
+            yield path.stem, points, (4, 8, 15, 25)
+
+    report_against_ten_starts(tables(), range(3))
+
+
 def ungrouped():
-    """Without real groups, many clusterings are nearly as good, and a sample can misrank them."""
-    rng, size, ks = np.random.default_rng(11), (100_000, 3), range(2, 11)
-    excess = []
-    for points in rng.lognormal(size=size), rng.exponential(size=size), rng.poisson(2.0, size):
-        best = np.array([ten_starts(points, k, 0).inertia_ for k in ks])
-        sweeps = [kmeans_tui.sweep(points, ks, seed=seed) for seed in SEEDS]
-        excess.append(np.array([[each.wcss for each in sweep] for sweep in sweeps]) / best - 1)
-    excess = np.array(excess)
-    print(f"{(excess > 0.005).sum()} of {excess.size} fits end over 0.5% above ten restarts.")
-    print(f"The worst is {excess.max():+.2%}, and the mean {excess.mean():+.2%}.")
+    """Heavy-tailed, duplicated and ungrouped data, where many clusterings are nearly as good.
+
+    K is 3, 8, 25 and 100, and for the largest tables 3 and 8, with two seeds. The search was tuned
+    on other draws of such data.
+    """
+    rng = np.random.default_rng(11)
+    kinds = {
+        "lognormal × 3": lambda n: rng.lognormal(size=(n, 3)),
+        "Pareto × 2": lambda n: rng.pareto(1.5, (n, 2)),
+        "Student's t × 5": lambda n: rng.standard_t(2, (n, 5)),
+        "Poisson counts × 3": lambda n: rng.poisson(3.0, (n, 3)).astype(float),
+        "800 rows repeated": lambda n: rng.normal(size=(800, 4))[rng.zipf(1.3, n) % 800],
+        "uniform × 2": lambda n: rng.random((n, 2)),
+    }
+    sizes = {2000: (3, 8, 25, 100), 20_000: (3, 8, 25, 100), 200_000: (3, 8)}
+    report_against_ten_starts(
+        (
+            (f"{n:,}, {kind}", make(n), ks)
+            for kind, make in kinds.items()
+            for n, ks in sizes.items()
+        ),
+        range(2),
+    )

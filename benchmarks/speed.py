@@ -8,7 +8,15 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 import kmeans_tui
-from benchmarks.measure import geometric_mean, heading, mixture, process, row, timed
+from benchmarks.measure import (
+    embedded_topics,
+    geometric_mean,
+    heading,
+    mixture,
+    process,
+    row,
+    timed,
+)
 
 KS = range(1, 11)
 # rows, columns, true clusters, tails
@@ -22,6 +30,7 @@ SWEEPS = [
     (1_000_000, 4, 7, "heavy"),
     (1_000_000, 16, 8, "Gaussian"),
 ]
+EMBEDDINGS = [(100_000, 384, 40), (50_000, 768, 100), (100_000, 384, 256), (100_000, 128, 1000)]
 LLOYDS = [
     (100_000, 2, 8),
     (100_000, 2, 100),
@@ -37,6 +46,7 @@ def their_sweep(points, starts):
 
 
 def sweep():
+    """K=1..10 on `mixture` data. Our WCSS is against ten restarts', so below zero is better."""
     heading("Data", "Time", "× `KMeans()`", "× `n_init=10`", "WCSS: worst K", "Mean", "Converged")
     ratios = []
     for n, d, groups, tails in SWEEPS:
@@ -60,6 +70,7 @@ def sweep():
 
 
 def single():
+    """One fit at the true K, which cannot share its sample with other values of K."""
     heading("Data", "K", "Time", "× `KMeans()`")
     for n, d, k, tails in [(1000, 4, 5, "Gaussian"), *SWEEPS[::2], SWEEPS[-1]]:
         points = mixture(n, d, k, tails)
@@ -89,6 +100,7 @@ def common_start(points, k):
 
 
 def lloyd():
+    """Lloyd alone from the same rows, against the fastest of three peers, to the same centers."""
     from sklearnex.cluster import KMeans as IntelKMeans
 
     heading("Data", "K", "Iterations", "Time", "Fastest peer", "Times as fast", "Same centers")
@@ -120,19 +132,60 @@ def lloyd():
     row("Geometric mean", "", "", "", "", f"**{geometric_mean(ratios):.1f}**", "")
 
 
+def faiss_fit(points, k):
+    """The WCSS of every row, which takes faiss one search after its training on a sample."""
+    import faiss
+
+    model = faiss.Kmeans(points.shape[1], k)
+    model.train(points)
+    return model.index.search(points, 1)[0].sum(dtype=float)
+
+
+def embeddings():
+    """One fit of `embedded_topics`, with every peer at its defaults, to a label for each row.
+
+    faiss makes 25 iterations on at most 256 rows a center, and scikit-learn stops at a tolerance.
+    We go on until no label changes. Our WCSS is given against theirs, so below zero is better.
+    """
+    heading("Data", "K", "Time", "× faiss", "WCSS", "× `KMeans()`", "WCSS")
+    ratios = []
+    for n, d, k in EMBEDDINGS:
+        points = embedded_topics(n, d)
+        ours, result = timed(partial(kmeans_tui.fit, points, k))
+        faiss_time, faiss_wcss = timed(partial(faiss_fit, points, k))
+        their_time, model = timed(partial(KMeans(k, random_state=0).fit, points))
+        ratios.append((faiss_time / ours, their_time / ours))
+        row(
+            f"{n:,} × {d}",
+            k,
+            f"{ours:.1f} s",
+            f"{faiss_time / ours:.2f}",
+            f"{result.wcss / faiss_wcss - 1:+.2%}",
+            f"{their_time / ours:.1f}",
+            f"{result.wcss / model.inertia_ - 1:+.2%}",
+        )
+    to_faiss, to_theirs = map(geometric_mean, zip(*ratios, strict=True))
+    row("Geometric mean", "", "", f"**{to_faiss:.2f}**", "", f"**{to_theirs:.1f}**", "")
+
+
 _ONE_FIT = """
 import sys, time, numpy, kmeans_tui
 points = numpy.load("points.npy")
 start = time.perf_counter()
-kmeans_tui.fit(points, 10)
+kmeans_tui.fit(points, int(sys.argv[1]))
 print(time.perf_counter() - start)
 """
 
 
 def scale():
-    heading("Data, K=10", "Time", "Peak memory of the process", "× the array")
-    for n in 1_000_000, 10_000_000:
-        np.save("points.npy", mixture(n, 8, 10))
-        _, peak = process(sys.executable, "-c", _ONE_FIT)
-        seconds = float(Path("output").read_text())
-        row(f"{n:,} × 8", f"{seconds:.2f} s", f"{peak / 1e6:,.0f} MB", f"{peak / (64 * n):.1f}")
+    """One fit in a process of its own, whose memory includes the interpreter and the array."""
+    heading("Data", "K", "Time", "Peak memory of the process", "× the array")
+    for make, n, d, k in (
+        (partial(mixture, groups=10), 1_000_000, 8, 10),
+        (partial(mixture, groups=10), 10_000_000, 8, 10),
+        (embedded_topics, 200_000, 384, 256),
+    ):
+        np.save("points.npy", make(n, d))
+        _, peak = process(sys.executable, "-c", _ONE_FIT, str(k))
+        seconds, size = float(Path("output").read_text()), Path("points.npy").stat().st_size
+        row(f"{n:,} × {d}", k, f"{seconds:.2f} s", f"{peak / 1e6:,.0f} MB", f"{peak / size:.1f}")
