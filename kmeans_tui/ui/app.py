@@ -21,6 +21,7 @@ from kmeans_tui.data.table import Table
 from kmeans_tui.plot.look import Look
 from kmeans_tui.settings.clustering import MARKERS, Settings
 from kmeans_tui.settings.reading import Reading
+from kmeans_tui.ui.commands import Command
 from kmeans_tui.ui.preferences import load_preferences, remember
 from kmeans_tui.ui.shell.typeahead import Input, TypeAhead
 from kmeans_tui.ui.shell.workspace import Workspace
@@ -123,8 +124,7 @@ class KMeansApp(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Workspace):
             for command in screen.commands:
-                press = partial(screen.press, command.keys.split()[0])
-                yield SystemCommand(command.title, command.shown, press)
+                yield SystemCommand(command.title, command.shown, partial(self._pick, command))
         for marker in MARKERS:
             about = "How points are drawn"
             yield SystemCommand(f"Marker: {marker}", about, partial(self._use_marker, marker))
@@ -132,6 +132,11 @@ class KMeansApp(App[None]):
             use = partial(setattr, self, "theme", theme.name)
             yield SystemCommand(f"{title} theme", "For 256 colours or more", use)
         yield SystemCommand("Theme", "Pick from them all", self.action_change_theme)
+
+    def _pick(self, command: Command) -> None:
+        assert self.workspace
+        self.workspace.leave_settings()
+        self.workspace.press(command.keys.split()[0])
 
     def _use_marker(self, marker: str) -> None:
         self._marker = marker

@@ -9,7 +9,7 @@ from kmeans_tui.core.assess.lineage import change_between, inherit_colours
 from kmeans_tui.core.assess.scores import adjusted_rand_index, cross_table, score, silhouettes
 from kmeans_tui.core.assess.stability import stability
 from kmeans_tui.core.points import Points
-from kmeans_tui.present.narration import change_sentence
+from kmeans_tui.present.narration import change_words
 from tests.support import blobs
 
 
@@ -88,7 +88,9 @@ def three_groups():
 
 def test_a_split_is_told_and_keeps_its_colours():
     two, three = kmeans_tui.sweep(three_groups(), [2, 3])
-    sentence = change_sentence(two, three, change_between(two, three), ["age", "mass"])
+    sentence = "".join(
+        map(str, change_words(two, three, change_between(two, three), ["age", "mass"]))
+    )
     drop = round(100 * (1 - three.wcss / two.wcss))
     assert sentence == f"2 → 3: cluster 0 splits 81 / 51, mainly on mass; WCSS −{drop}%"
     # The 100 are cluster 1 of two but cluster 0 of three, and the larger child is the heir.
@@ -97,7 +99,9 @@ def test_a_split_is_told_and_keeps_its_colours():
 
 def test_a_rearrangement_is_not_called_a_split():
     two, three = kmeans_tui.sweep(np.arange(300.0)[:, None], [2, 3])
-    assert "rearranged" in change_sentence(two, three, change_between(two, three), ["x"])
+    assert "the clusters are rearranged" in change_words(
+        two, three, change_between(two, three), ["x"]
+    )
 
 
 def test_stability_tells_real_clusters_from_arbitrary_ones():

@@ -20,7 +20,7 @@ async def test_stepping():
     async with running("watermelon", k=3, init="rows:24,5,13") as app:
         assert all(part in app.text for part in ("K=3", "step 0", "Elbow", "Seed", "30 rows"))
         await app.press("right", "l", "right", "left")
-        assert "step 2 · iteration 1, update" in app.text
+        assert "step 2 of 3 · centers moved to means" in app.text
         await app.press("end")
         assert "converged" in app.text and "5.4% above the best found (0.4097)" in app.text
         await app.press("right", "right", "h")
@@ -39,7 +39,7 @@ async def test_playing_runs_to_the_end_and_stops():
 
 
 async def test_every_press_counts_and_only_the_last_run_is_shown():
-    async with running("blobs") as app:
+    async with running("blobs", init="auto") as app:
         await app.press("up", "up", "+", "down", "r", "r", "right", "right")
         assert "K=7" in app.text and "step 2 " in app.text
         settings, (run,) = app.state.session.settings, app.state.playbacks
@@ -95,8 +95,7 @@ async def test_a_bad_file_at_launch_can_be_recovered_from():
 async def test_settings_typed_and_picked():
     async with running("iris") as app:
         await app.press("tab", "4", "tab")
-        for key in "enter", "down", "down", "enter":
-            await app.press(key)
+        await app.press("enter", "down", "down", "enter")
         await app.press("tab", "tab", "tab", "7", "tab", "1", "tab", "tab", *"2..5", "enter", "s")
         await app.press("G")
         settings = app.state.session.settings
@@ -106,7 +105,7 @@ async def test_settings_typed_and_picked():
             7,
             1,
         )
-        assert (settings.k_range, settings.scale) == (range(2, 6), "standard")
+        assert (settings.k_range, settings.scale) == (range(2, 6), "auto")
         assert "stopped at the limit" in app.text
 
 
@@ -126,27 +125,30 @@ async def test_choose_k_takes_a_row_to_the_run_view():
 
 
 async def test_compare():
-    async with running("blobs", compared=(3, 4, 5)) as app:
-        await app.press("right")
+    async with running("blobs", compared=(3, 4, 5), init="auto") as app:
+        assert "4 → 5: cluster 0 splits" in app.text and "converged" in app.text
+        await app.press("g", "right")
+        assert "splits" not in app.text and "sil" not in app.text
         assert re.findall(r"K=(\d) step 1", app.text) == ["3", "4", "5"]
         await app.press("end")
         assert "4 → 5: cluster 0 splits" in app.text and "converged" in app.text
-        four, five = (run.colours_at(-1)[run.result.labels] for run in app.state.playbacks[1:])
+        four, five = (run.colours[run.result.labels] for run in app.state.playbacks[1:])
         assert (four != five).mean() < 0.2
         await app.press("a", "up", ",", "d")
         assert re.findall(r"K=(\d) step", app.text) == ["3", "4", "7"]
-        colours = app.state.playbacks[2].colours_at(-1)
+        colours = app.state.playbacks[2].colours
         await app.press("enter")
         assert "K=7 " in app.text and "converged" in app.text
-        assert np.array_equal(app.state.playbacks[0].colours_at(-1), colours)
+        assert np.array_equal(app.state.playbacks[0].colours, colours)
 
 
 async def test_features_can_be_chosen():
     async with running("penguins") as app:
         await app.press("f")
         assert "a category code" in app.text and "172 to 231" in app.text
-        await app.press("down", "down", "space", "down", "space", "m", "enter")
-        assert "penguins ▼ 344 rows · 2 features" in app.text
+        await app.press("down", "down", "space", "down", "space", "enter")
+        await app.resize(100, 24)
+        assert "rows · 2 features" in app.text
         await app.press("b")
         assert app.state.camera.regions
 

@@ -55,7 +55,7 @@ def test_a_dropped_connection_ends_the_process_and_its_export():
     with Terminal("-c", line, command="bash", TMPDIR=os.getcwd()) as terminal:
         terminal.expect("step 0")
         terminal.send("eout.xlsx\r")
-        terminal.expect("Writing")
+        terminal.expect("Writing out.xlsx")
         while not glob.glob("tmp*/*"):
             terminal.receive(0.05)
         # Closing our end without a word, as a lost link does.

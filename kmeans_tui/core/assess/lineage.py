@@ -110,8 +110,8 @@ def _renumbered(step: Step, final_numbers: Ints) -> Step:
     return _Renumbered(**parts, _final_numbers=final_numbers)
 
 
-def flow_order(results: Sequence[Result]) -> Ints:
-    """A sample's labels as (len(results), rows), with rows that travel together side by side."""
-    rows = spaced_sample(len(results[0].labels), 5000)
-    labels = np.array([result.labels[rows] for result in results])
+def flow_order(steps: Sequence[Step], rows: int) -> Ints:
+    """A sample's labels as (len(steps), sample), with rows that travel together side by side."""
+    sample = spaced_sample(rows, 2000)
+    labels = np.array([step.labels_of(sample) for step in steps])
     return labels[:, np.lexsort(labels[::-1])]

@@ -1,5 +1,6 @@
 """How to read what is on the screen, and then the keys that work there."""
 
+from itertools import chain, zip_longest
 from typing import ClassVar
 
 from rich.text import Text
@@ -22,28 +23,34 @@ class HelpDialog(Dialog):
         hints = "↑↓ scroll · ctrl+p all commands · esc close"
         super().__init__(f"Help: {view.TITLE}", hints, is_large=True)
         self._reading, self._groups, self._look = view.GUIDE, groups, look
+        self._keys = Static(classes="spaced")
 
     def contents(self) -> ComposeResult:
         reading = (
             Text.assemble((f"{title}. ", self._look.notable), words)
             for title, words in self._reading.items()
         )
-        yield VerticalScroll(
-            Static(Text("\n\n").join(reading)),
-            Static(_keys(self._groups, self._look), classes="spaced"),
-        )
+        yield VerticalScroll(Static(Text("\n\n").join(reading)), self._keys)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._list_keys)
+
+    def _list_keys(self) -> None:
+        lines = _in_columns(self._groups, 2, self._look)
+        if lines[0].cell_len > self._keys.size.width:
+            lines = _in_columns(self._groups, 1, self._look)
+        self._keys.update(Text("\n").join(lines))
 
 
-def _keys(groups: Groups, look: Look) -> Text:
-    """The groups, in two columns of about the same length."""
-    columns: tuple[list[list[Cell]], ...] = [], []
+def _in_columns(groups: Groups, count: int, look: Look) -> list[Text]:
+    """The groups, in so many columns of about the same length."""
+    blank: list[Cell] = ["", ""]
+    columns: list[list[list[Cell]]] = [[] for _ in range(count)]
     for title, commands in groups.items():
         column = min(columns, key=len)
         if column:
-            column.append(["", ""])
+            column.append(blank)
         column.append(["", Text(title, look.notable)])
         column += [[Text(command.shown, look.accent), command.title] for command in commands]
-    length = max(map(len, columns))
-    left, right = (column + [["", ""]] * (length - len(column)) for column in columns)
-    rows = [one + other for one, other in zip(left, right, strict=True)]
-    return Text("\n", no_wrap=True).join(aligned(rows, "><><", gap=1))
+    rows = [list(chain(*parts)) for parts in zip_longest(*columns, fillvalue=blank)]
+    return aligned(rows, "><" * count, gap=1)

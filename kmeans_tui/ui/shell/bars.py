@@ -1,21 +1,26 @@
 """The lines above and below the views."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from rich.style import Style
+from rich.cells import cell_len
 from rich.text import Text
 
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import plain
-from kmeans_tui.settings.clustering import SCALES
-from kmeans_tui.text import count
+from kmeans_tui.text import count, printable, shortened
 from kmeans_tui.ui.commands import Action, Hint, symbol
+from kmeans_tui.ui.state.progress import Progress
+from kmeans_tui.ui.state.session import Opened
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.widgets.pane import LinkedLine, Pane
 
-ALWAYS_HINTED = Hint("?", "help"), Hint("q", "quit")
+# The header keeps this much for the data, by giving up the titles of the other tabs if need be.
+LEAST_ROOM_FOR_DATA = 28
+LEAST_NAME = 14
 MOST_NOTICE_LINES = 8
+BAR_WIDTH = 20
 
 
 class Header(Pane):
@@ -28,67 +33,110 @@ class Header(Pane):
         self, state: State, tabs: Mapping[str, Action], active: str, pick: Action, look: Look
     ) -> None:
         width = self.size.width
-        labels = [
-            f" {number} {title} " if width >= 100 or title == active else f" {number} "
-            for number, title in enumerate(tabs, 1)
-        ]
+        labels = [f" {number} {title} " for number, title in enumerate(tabs, 1)]
+        if width - len("".join(labels)) < LEAST_ROOM_FOR_DATA:
+            labels = [
+                label if title == active else f" {label.split()[0]} "
+                for label, title in zip(labels, tabs, strict=True)
+            ]
+        if list(tabs)[-1] != active:
+            labels[-1] = labels[-1].rstrip()
         line = LinkedLine()
-        line.add(self._about_data(state, look, width - len("".join(labels)) - 1), pick)
+        line.add(_about_data(state.opened, width - len("".join(labels)), look), pick)
         for label, (title, show) in zip(labels, tabs.items(), strict=True):
-            style = look.accent + Style(reverse=True) if title == active else look.muted
-            line.add(Text(label, style), show)
+            tab = Text(label, look.cursor if title == active else look.muted)
+            if title != active:
+                tab.stylize(look.accent, 1, 2)
+            line.add(tab, show)
         self.show([line.text], links=line.links())
 
-    def _about_data(self, state: State, look: Look, room: int) -> Text:
-        name, facts = plain("no data", "bold"), [""]
-        if state.opened:
-            dataset = state.opened.dataset
-            name, rows = plain(dataset.title, "bold"), dataset.rows_summary
-            features = f"{rows} · {count(len(dataset.features), 'feature')}"
-            facts = [f"{features}, {SCALES[dataset.scale]}", features, rows]
-        fitting = next((text for text in facts if name.cell_len + len(text) + 3 <= room), facts[-1])
-        name.truncate(max(4, room - len(fitting) - 3), overflow="ellipsis")
-        line = Text.assemble(name, (" ▼ ", look.accent), fitting)
-        line.truncate(max(room, 1), pad=True)
-        return line
+
+def _about_data(opened: Opened | None, room: int, look: Look) -> Text:
+    """The name, and the fullest facts that leave it room."""
+    name, facts = "no data", [""]
+    if opened:
+        dataset = opened.dataset
+        name, rows, brief = printable(dataset.title), dataset.rows_summary, opened.rows_in_brief
+        if opened.is_preview:
+            rows = brief
+        features = f"{rows} · {count(len(dataset.features), 'feature')}"
+        facts = [f"{features}, {dataset.scaling_summary}", features, rows]
+        facts = [each for each in facts if cell_len(name) + len(each) + 3 <= room]
+        facts.append(rows if LEAST_NAME + len(rows) + 3 <= room else brief)
+    name = shortened(name, max(4, room - len(facts[0]) - 3))
+    line = Text.assemble((name, "bold"), (" ▼ ", look.accent), facts[0])
+    line.truncate(max(room, 1), pad=True)
+    return line
 
 
 class Status(Pane):
-    """What the view has to say, unless the data is on its way."""
+    """What the view has to say."""
 
     def __init__(self) -> None:
         super().__init__("status", "")
 
-    def draw(self, state: State, lines: list[Text], look: Look) -> None:
-        if pending := state.session.pending:
-            lines = [plain(pending.doing), Text("esc cancels", look.muted)]
-        elif not state.opened and not lines:
-            lines = [Text("Press o to open some data.")]
-        self.display = bool(lines)
-        self.show(lines)
+    def draw(self, lines: Sequence[Text | LinkedLine], height: int) -> None:
+        self.display, self.styles.height = bool(lines), height
+        links = [
+            link
+            for row, line in enumerate(lines)
+            if isinstance(line, LinkedLine)
+            for link in line.links(row)
+        ]
+        self.show([each if isinstance(each, Text) else each.text for each in lines], links=links)
 
 
 class Footer(Pane):
-    """As many hints as fit, and then help and quit."""
+    """The keys that are most useful now or, during long work, how far that has come."""
+
+    TAKES_FOCUS_AWAY = False
 
     def __init__(self) -> None:
         super().__init__("hints", "")
 
     def draw(
-        self, hints: Sequence[Hint], press: Callable[[str], None], width: int, look: Look
+        self,
+        hints: Sequence[Hint],
+        always: Sequence[Hint],
+        press: Callable[[str], None],
+        look: Look,
     ) -> None:
+        """As many of `hints` as fit, and then `always`."""
         shown = list(hints)
-        while shown and sum(map(_width_of, [*shown, *ALWAYS_HINTED])) - 2 > width:
+        while shown and sum(map(_width_of, [*shown, *always])) - 2 > self.size.width:
             shown.pop()
         line = LinkedLine()
-        for hint in (*shown, *ALWAYS_HINTED):
-            keys = hint.keys.split()
-            for key in keys:
-                line.add(Text(symbol(key), look.accent), partial(press, key))
-            line.add(Text(f" {hint.label}", look.muted), partial(press, keys[-1]))
-            line.add(Text("  "))
-        line.text.rstrip()
+        _add_hints(line, [*shown, *always], press, look)
         self.show([line.text], links=line.links())
+
+    def draw_progress(self, progress: Progress, press: Callable[[str], None], look: Look) -> None:
+        cancel = Hint("escape", "cancel")
+        meter = Text("  ")
+        if progress.share is not None:
+            done = math.floor(progress.share * BAR_WIDTH)
+            meter = Text.assemble(
+                " ",
+                ("━" * done, look.strong),
+                ("─" * (BAR_WIDTH - done), look.faint),
+                f" {progress.words}  ",
+            )
+        room = self.size.width - meter.cell_len - _width_of(cancel) + 2
+        line = LinkedLine()
+        line.add(Text(shortened(printable(progress.doing), max(room, 8))) + meter)
+        _add_hints(line, [cancel], press, look)
+        self.show([line.text], links=line.links())
+
+
+def _add_hints(
+    line: LinkedLine, hints: Sequence[Hint], press: Callable[[str], None], look: Look
+) -> None:
+    for hint in hints:
+        keys = hint.keys.split()
+        for key in keys:
+            line.add(Text(symbol(key), look.accent), partial(press, key))
+        line.add(Text(f" {hint.label}", look.muted), partial(press, keys[-1]))
+        line.add(Text("  "))
+    line.text.rstrip()
 
 
 def _width_of(hint: Hint) -> int:

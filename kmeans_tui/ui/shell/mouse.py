@@ -1,5 +1,6 @@
 """Turning the terminal's mouse reports into clicks, drags, turns of the wheel and hovering."""
 
+from dataclasses import replace
 from functools import partial
 
 from textual import events
@@ -8,7 +9,7 @@ from textual.screen import Screen
 
 from kmeans_tui.ui.commands import Action
 from kmeans_tui.ui.views.view import View
-from kmeans_tui.ui.widgets.pane import Drag, Pane, Spot
+from kmeans_tui.ui.widgets.pane import Drag, Link, Pane, Spot
 
 
 class Mouse:
@@ -17,6 +18,7 @@ class Mouse:
         self._drag: Drag | None = None
         """From the moment that the button goes down."""
         self._has_moved = False
+        self._link: Link | None = None
 
     def action_for(self, event: events.MouseEvent, view: View) -> Action | None:
         """What a report calls for. Hovering is not an action: see `spot_at`."""
@@ -24,6 +26,7 @@ class Mouse:
             spot = self.spot_at(event)
             self._drag = Drag(spot, spot, spot) if spot else None
             self._has_moved = False
+            self._link = spot.pane.link_at(spot) if spot else None
             return None
         if isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
             spot = self.spot_at(event)
@@ -35,13 +38,19 @@ class Mouse:
         start, now = before.start, before.start.pane.spot_at(event.x, event.y, before.start.button)
         if isinstance(event, events.MouseUp):
             self._drag = None
-            if self._has_moved:
-                return partial(view.dragged, Drag(start, before.now, now, is_over=True))
-            return start.pane.link_at(now) or partial(view.clicked, now)
-        if isinstance(event, events.MouseMove) and event.button and now != before.now:
+            if not self._has_moved:
+                return self._link.action if self._link else partial(view.clicked, now)
+            return self._dragging(Drag(start, before.now, now, is_over=True), view)
+        if isinstance(event, events.MouseMove) and now != before.now:
             self._drag, self._has_moved = Drag(start, before.now, now), True
-            return partial(view.dragged, self._drag)
+            return self._dragging(self._drag, view)
         return None
+
+    def _dragging(self, drag: Drag, view: View) -> Action | None:
+        if not (self._link and self._link.slides):
+            return partial(view.dragged, drag)
+        link = drag.start.pane.link_at(replace(drag.now, row=drag.start.row))
+        return link.action if link and link.slides else None
 
     def spot_at(self, event: events.MouseEvent) -> Spot | None:
         try:

@@ -34,17 +34,17 @@ class Shared:
         return {"Anywhere": [self._help_command, self.back, self.quit]}
 
     def with_tabs(self) -> Groups:
-        shell = self._shell
+        shell, is_settled = self._shell, self._state.is_cursor_settled
         tabs = [
             Command(str(number), f"{view.TITLE} view", partial(shell.show, view))
             for number, view in enumerate(shell.tabs, 1)
         ]
         return {
             "Settings": [
-                Command("up +", "K up", lambda: shell.front.change_k(1)),
-                Command("down -", "K down", lambda: shell.front.change_k(-1)),
-                Command("r", "Another random start", self._next_seed),
-                Command("s", "Switch scaling", self._next_scale),
+                Command("up +", "K up", lambda: shell.front.change_k(1), is_settled),
+                Command("down -", "K down", lambda: shell.front.change_k(-1), is_settled),
+                Command("r", "Another random start", self._next_seed, is_settled),
+                Command("s", "Switch scaling", self._next_scale, is_settled),
                 Command("tab", "Edit the settings", shell.edit_settings, takes_text=True),
             ],
             "Views and data": [
@@ -68,7 +68,9 @@ class Shared:
         elif (name, text) == ("init", BY_HAND):
             self._shell.view(PlaceView).begin()
         else:
-            state.apply(state.session.settings.changed({name: text}))
+            change = state.start_over if name == "init" else state.apply
+            change(state.session.settings.changed({name: text}))
+            state.session.prefer({name: text})
 
     async def leave(self) -> None:
         """Quit, but ask first if that would lose something. Being told to twice is a yes."""
@@ -97,9 +99,8 @@ class Shared:
 
     def _back(self) -> None:
         state, view = self._state, self._shell.front
-        if state.session.pending:
-            state.session.cancel_change()
-            state.tell("Cancelled.")
+        if state.progress and state.progress.is_slow:
+            state.cancel()
         elif not view.back():
             state.is_maximized = False
             if not view.HAS_TAB:
@@ -151,7 +152,7 @@ class Shared:
         self._shell.front.take_selected()
         self._shell.reconcile()
         state.player.pause()
-        state.cursor.position = END
+        state.cursor.move_to(END)
         found = state.clustering()
         dialog = ExportDialog(
             opened, state.session.settings, found.names if found else (), state.export

@@ -71,7 +71,7 @@ class TypeAhead:
         command, pending = self._command_for(event), self._shell.state.session.pending
         if command is self._shell.shared.quit:
             return command.is_ready()
-        if pending and not (command and command.is_urgent and pending.is_slow):
+        if pending and not (command and command.is_urgent and pending.progress.is_slow):
             return False
         return command is None or command.is_ready()
 
@@ -79,8 +79,8 @@ class TypeAhead:
         """Whether it drops the input that is waiting, as cancelling and quitting do."""
         shell, command = self._shell, self._command_for(event)
         if command is shell.shared.back:
-            pending = shell.state.session.pending
-            return bool(pending and pending.is_slow)
+            progress = shell.state.progress
+            return bool(progress and progress.is_slow)
         if command is not shell.shared.quit:
             return False
         # After a key that opens a dialog, the same key may be a letter of a name.
@@ -103,11 +103,14 @@ class TypeAhead:
         if isinstance(event, events.MouseEvent) and shell.is_active:
             if action := self._mouse.action_for(event, shell.front):
                 await shell.perform(action)
-            if self._mouse.spot_at(event):
-                if isinstance(event, events.MouseDown):
+            if spot := self._mouse.spot_at(event):
+                if isinstance(event, events.MouseDown) and spot.pane.TAKES_FOCUS_AWAY:
                     shell.leave_settings()
                 return
+        is_editing = shell.is_active and shell.focused is not None
         await self._to_textual(event)
+        if is_editing:
+            shell.request_drawing()
 
     async def _hover(self, event: Input) -> None:
         shell = self._shell

@@ -13,7 +13,7 @@ from textual.timer import Timer
 
 from kmeans_tui.errors import EXPECTED_ERRORS
 from kmeans_tui.plot.look import Look
-from kmeans_tui.ui.commands import Action, Command, Groups
+from kmeans_tui.ui.commands import Action, Command, Groups, Hint
 from kmeans_tui.ui.shell.bars import Footer, Header, Notice, Status
 from kmeans_tui.ui.shell.shared import Shared
 from kmeans_tui.ui.state.runs import run_key
@@ -43,18 +43,22 @@ class Workspace(Screen[None]):
         self._header, self._setup = Header(), SetupBar(self._change_setting)
         self._status, self._footer = Status(), Footer()
         self._notice, self._too_small = Notice(), Pane("too-small", "")
-        self._stage = Container(self._notice, id="views")
+        self._explanation = Pane("explanation", "")
+        self._stage = Container(self._notice, self._explanation, id="views")
         self.is_drawing_due = False
         self._is_stale = True
         self._seen_data: Opened | None = None
         self._seen_run: object = None
+        self._drawn_view: View | None = None
         self._clock: Timer | None = None
         self._clock_speed = 0.0
 
     def compose(self) -> ComposeResult:
         # Done later, this would style and paint the whole screen a second time.
         self._arrange(*self.app.size)
-        self._notice.display = False
+        self._notice.display = self._explanation.display = False
+        self._status.styles.height = self._front.STATUS_LINES
+        self._front.lay_out()
         yield from (self._header, self._setup)
         with self._stage:
             yield self._front
@@ -154,7 +158,6 @@ class Workspace(Screen[None]):
 
     def press(self, key: str) -> None:
         """As if it had been typed, so that its command waits for whatever it needs."""
-        self.leave_settings()
         self.app.post_message(events.Key(key, key if len(key) == 1 else None))
 
     # Reconciling
@@ -186,12 +189,16 @@ class Workspace(Screen[None]):
         state, opened, before = self.state, self.state.opened, self._seen_data
         if opened is None:
             return
+        is_new_table = before is None or before.table is not opened.table
         if opened is not before:
             self._seen_data = opened
             state.camera.aim_at(opened.dataset, opened.direction)
+            if is_new_table:
+                state.camera.regions = state.session.lesson.regions
             for view in self.views:
-                view.data_changed(is_new_table=before is None or before.table is not opened.table)
+                view.data_changed(is_new_table)
         run = opened, run_key(state.session.settings)
+        state.place_cursor(run != self._seen_run, is_new_table)
         if run != self._seen_run:
             self._seen_run = run
             for view in self.views:
@@ -215,6 +222,12 @@ class Workspace(Screen[None]):
 
     def on_resize(self) -> None:
         self.changed()
+
+    def on_descendant_focus(self) -> None:
+        self.request_drawing()
+
+    def on_descendant_blur(self) -> None:
+        self.request_drawing()
 
     # Drawing
 
@@ -240,12 +253,26 @@ class Workspace(Screen[None]):
             self._stage.mount(view, before=self._notice)
         tabs = {tab.TITLE: partial(self.show, tab) for tab in self.tabs}
         self._header.draw(state, tabs, self._last_tab.TITLE, partial(self.press, "o"), look)
-        if view.size.area:
-            view.draw(look)
-        width = max(self.size.width - 1, 20)
-        self._status.draw(state, view.status(width, look), look)
-        self._footer.draw(view.HINTS, self.press, width, look)
+        view.lay_out()
+        if view is not self._drawn_view or not state.is_between_runs:
+            if view.size.area:
+                view.draw(look)
+            lines = view.status(max(self.size.width - 2, 20), look)
+            self._status.draw(lines, view.STATUS_LINES)
+            self._drawn_view = view
+        self._setup.explain_in(self._explanation, look)
+        self._draw_footer(look)
         self._notice.draw(state, self.size.width)
+
+    def _draw_footer(self, look: Look) -> None:
+        progress = self.state.progress
+        if self._setup.editing:
+            self._footer.draw(self._setup.hints, [Hint("f1", "help")], self.press, look)
+        elif progress and progress.is_slow:
+            self._footer.draw_progress(progress, self.press, look)
+        else:
+            always = Hint("?", "help"), Hint("q", "quit")
+            self._footer.draw(self._front.HINTS, always, self.press, look)
 
     def _show_settings(self) -> None:
         session = self.state.session

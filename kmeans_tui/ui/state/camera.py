@@ -36,12 +36,14 @@ class Camera:
         if dataset is not None:
             self._plane.request(direction, lambda: make_plane(dataset, direction))
 
-    def frame(self, size: tuple[int, int], marker: str, zoomed: bool = True) -> None:
+    def frame(
+        self, size: tuple[int, int], marker: str, zoomed: bool = True, true_shape: bool = True
+    ) -> None:
         """Have a backdrop made for a pane of this size."""
         plane = self.plane
         if plane and size[0] >= SMALLEST[0] and size[1] >= SMALLEST[1]:
             box = self._box if zoomed and self._box else plane.whole
-            wanted = plane, box, size, marker
+            wanted = plane, box, size, marker, true_shape
             self._backdrop.request(wanted, lambda: make_backdrop(*wanted))
 
     @property
@@ -102,6 +104,12 @@ class Camera:
     def pan(self, right: int, up: int) -> None:
         if plane := self.plane:
             self._box = (self._box or plane.whole).panned(right * PAN, up * PAN)
+
+    def shift(self, right: float, up: float) -> None:
+        """Pan by a distance on the plane."""
+        if plane := self.plane:
+            box = self._box or plane.whole
+            self._box = replace(box, x=box.x + right, y=box.y + up)
 
     def reset(self) -> None:
         self._box = None

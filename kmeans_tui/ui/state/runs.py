@@ -1,5 +1,6 @@
 """The runs on one dataset: streamed in as they are computed, and coloured alike."""
 
+import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,7 @@ import numpy as np
 
 from kmeans_tui.analysis.cluster import start_run
 from kmeans_tui.core.arrays import Ints
-from kmeans_tui.core.assess.lineage import inherit_colours
+from kmeans_tui.core.assess.lineage import in_final_numbers, inherit_colours
 from kmeans_tui.core.results import Result, Step
 from kmeans_tui.core.start import Method
 from kmeans_tui.data.features.dataset import Dataset
@@ -16,8 +17,10 @@ from kmeans_tui.engine import Jobs, compute, stream
 from kmeans_tui.settings.clustering import Settings
 
 SPARE_RUNS = 4
-# Most runs end within this time, and so are never seen in provisional colours.
+# Most runs end within this time, and so are never seen with provisional numbers or colours.
 GATHER_SECONDS = 0.15
+# Until a run is this late, the screen keeps the one before, which saves a flash of grey.
+OVERDUE_SECONDS = 0.3
 
 
 @dataclass(eq=False)
@@ -25,26 +28,38 @@ class Playback:
     """A run as far as it has been computed."""
 
     settings: Settings
-    palette: Ints
-    """A colour for each starting center."""
+    colours: Ints
+    """Each cluster's place in the palette."""
     steps: list[Step] = field(default_factory=list)
     result: Result | None = None
     best_wcss: float | None = None
     """For a textbook run, what the search reaches."""
+    keeps_colours: bool = False
+    """True if they were given, or were seen before there was another run to match them to."""
+    is_overdue: bool = False
+    """Whether its first steps are taking long enough to be worth saying so."""
+
+    @property
+    def has_final_numbers(self) -> bool:
+        """A search numbers its clusters by size, which is known only when it ends."""
+        return self.result is not None or not searches(self.settings)
 
     def index_at(self, position: int) -> int:
         return min(position, len(self.steps) - 1)
 
-    def colours_at(self, index: int) -> Ints:
-        return self.palette[self.steps[index].lineage]
-
-    def paint(self, final_colours: Ints) -> None:
-        self.palette = final_colours[self.steps[-1].lineage.argsort()]
+    def finish(self, result: Result) -> None:
+        if self.keeps_colours:
+            self.colours = self.colours[self.steps[-1].lineage]
+        self.steps, self.result = in_final_numbers(self.steps), result
 
     def paint_after(self, other: "Playback") -> None:
         """Take the colours of the clusters that `other` shares most rows with."""
         assert self.result and other.result
-        self.paint(inherit_colours(other.result, other.colours_at(-1), self.result))
+        self.colours = inherit_colours(other.result, other.colours, self.result)
+
+
+def searches(settings: Settings) -> bool:
+    return isinstance(settings.start, Method) and settings.start.searches
 
 
 def run_key(settings: Settings) -> Settings:
@@ -82,11 +97,17 @@ class Runs:
     def _match_colours(self, neighbours: list[Playback]) -> None:
         """Colour finished runs outwards from the one that was last in front, so that it stays."""
         anchor = neighbours.index(self._model) if self._model in neighbours else 0
-        if self._model and self._model not in neighbours:
+        is_given = len(neighbours) == 1 and neighbours[0].keeps_colours
+        if self._model and self._model not in neighbours and not is_given:
             neighbours[0].paint_after(self._model)
         for i in (*range(anchor + 1, len(neighbours)), *range(anchor - 1, -1, -1)):
             neighbours[i].paint_after(neighbours[i - 1 if i > anchor else i + 1])
         self._model, self._matched = neighbours[anchor], neighbours
+
+    def give_colours(self, settings: Settings, colours: Ints) -> None:
+        """Start a run whose centers are to keep the colours that they have on screen."""
+        (playback,) = self.want([settings])
+        playback.colours, playback.keeps_colours = colours, True
 
     def bring_to_front(self, playback: Playback) -> None:
         """Keep this run's colours as they are."""
@@ -108,14 +129,24 @@ class Runs:
             yield from run
             yield run.result()
 
-        async with aclosing(stream(steps_then_result, GATHER_SECONDS)) as batches:
-            async for batch in batches:
-                playback.steps += [item for item in batch if isinstance(item, Step)]
-                if isinstance(batch[-1], Result):
-                    playback.result = batch[-1]
-                    playback.paint(np.arange(playback.result.k))
-                self._changed()
-        if settings.start is not Method.AUTO:
+        def become_overdue() -> None:
+            playback.is_overdue = True
+            self._changed()
+
+        timer = asyncio.get_running_loop().call_later(OVERDUE_SECONDS, become_overdue)
+        try:
+            async with aclosing(stream(steps_then_result, GATHER_SECONDS)) as batches:
+                async for batch in batches:
+                    timer.cancel()
+                    playback.steps += [item for item in batch if isinstance(item, Step)]
+                    if isinstance(batch[-1], Result):
+                        playback.finish(batch[-1])
+                    elif self._model is None:
+                        playback.keeps_colours = True
+                    self._changed()
+        finally:
+            timer.cancel()
+        if not searches(settings):
             search = settings.for_search()
             playback.best_wcss = await compute(lambda: start_run(dataset, search).result().wcss)
             self._changed()

@@ -1,30 +1,31 @@
 """The data and the settings, and keeping the two consistent while either changes."""
 
-import asyncio
 import gc
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 
-from kmeans_tui.analysis.cluster import Clustering, check_run
+from kmeans_tui.analysis.cluster import Clustering, check_run, inherited_names
 from kmeans_tui.core.api import MAX_K
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.start import Method
+from kmeans_tui.data.catalogue import CATALOGUE, Opening
 from kmeans_tui.data.features.dataset import Dataset, prepare
-from kmeans_tui.data.read.load import load_table
+from kmeans_tui.data.read.load import is_bundled, load_table
 from kmeans_tui.data.table import Table
 from kmeans_tui.engine import Jobs, compute
 from kmeans_tui.plot.plane import Direction, opening_direction
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.settings.reading import Reading
+from kmeans_tui.settings.start import k_of
+from kmeans_tui.text import count
+from kmeans_tui.ui.state.progress import Progress
 from kmeans_tui.ui.state.runs import Runs
 from kmeans_tui.ui.state.sweep import Sweep
 
 FIRST_K = 3
 MANY_CELLS = 1_000_000
-# After this long, a change is slow enough for the user to have seen that it can be cancelled.
-SLOW_SECONDS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,19 @@ class Opened:
     most_k: int
     direction: Direction
     """The best way to look at it first."""
+    is_preview: bool = False
+    """True for the first rows of a file whose others are still being read."""
+
+    @property
+    def rows_in_brief(self) -> str:
+        dataset = self.dataset
+        if self.is_preview:
+            return f"first {count(len(dataset.used), 'row')}"
+        return (
+            f"{len(dataset.scaled):,} sampled"
+            if dataset.whole_rows
+            else count(len(dataset.scaled), "row")
+        )
 
     def clustering(self, settings: Settings, result: Result) -> Clustering:
         return Clustering(self.data, self.reading, self.table, self.dataset, settings, result)
@@ -47,15 +61,29 @@ class Opened:
 class Change:
     """New data, or new features, on their way."""
 
-    doing: str
+    progress: Progress
     choices: Settings
-    is_slow: bool = False
 
 
 def _prepared(data: str, reading: Reading, table: Table, settings: Settings) -> Opened:
     dataset = prepare(table, settings)
     most_k = dataset.points.distinct_rows(MAX_K)
     return Opened(data, reading, table, dataset, most_k, opening_direction(dataset))
+
+
+def _how_to_run(settings: Settings) -> Settings:
+    """The settings that suit any table."""
+    init = settings.init if isinstance(settings.init, Method) else None
+    return Settings(init=init, seed=settings.seed, max_iter=settings.max_iter)
+
+
+def _opening_on(lesson: Opening, settings: Settings, dataset: Dataset) -> Settings:
+    """With the start that shows a lesson, if the user gave none."""
+    if settings.init is not None or lesson.start is Method.AUTO:
+        return settings
+    suits = k_of(lesson.start) in (None, settings.k) and dataset.used.all()
+    start = lesson.start if suits else Method.PLUS_PLUS
+    return replace(settings, init=start, seed=settings.seed or lesson.seed)
 
 
 def _fingerprint(result: Result) -> bytes:
@@ -73,6 +101,10 @@ class Session:
         self.opened: Opened | None = None
         self.runs: Runs | None = None
         self.sweep: Sweep | None = None
+        self.preferred = _how_to_run(settings)
+        """The start, seed and limit that the user has given, which hold for the next table too."""
+        self.lesson = Opening()
+        """How the table is meant to be first seen."""
         self.pending: Change | None = None
         self.failed_data = ""
         """What was last asked for, until it opens."""
@@ -86,7 +118,9 @@ class Session:
         return self.settings.k or FIRST_K
 
     def names_of(self, result: Result | None) -> tuple[str, ...]:
-        return self._names.get(_fingerprint(result), ()) if result else ()
+        if result is None:
+            return ()
+        return self._names.get(_fingerprint(result), inherited_names(self.settings))
 
     @property
     def has_names(self) -> bool:
@@ -99,23 +133,28 @@ class Session:
         self._names[_fingerprint(result)] = tuple(names) if any(names) else ()
         self.changed()
 
-    def open(self, data: str, reading: Reading, under_way: Future[Table] | None = None) -> None:
+    def open(
+        self,
+        data: str,
+        reading: Reading,
+        under_way: Future[Table] | None = None,
+        lesson: Opening | None = None,
+    ) -> None:
         """The settings at launch hold for the first table. A later one starts afresh."""
-        choices = old = self.settings
-        if self.opened:
-            init = old.init if isinstance(old.init, Method) else None
-            choices = Settings(init=init, seed=old.seed, max_iter=old.max_iter)
+        choices = self.preferred if self.opened else self.settings
+        opening = lesson or (CATALOGUE[data].opening if is_bundled(data) else Opening())
         load = under_way.result if under_way else partial(load_table, data, reading)
 
         def adopt(opened: Opened) -> None:
             k = choices.k or opened.table.default_k or min(FIRST_K, opened.most_k)
-            self._adopt(opened, replace(choices, k=k))
+            self._adopt(opened, _opening_on(opening, replace(choices, k=k), opened.dataset))
+            self.lesson = opening
             self._names.clear()
             self.failed_data = ""
             self.follows_advice = choices.k is None and opened.table.default_k is None
 
         self.failed_data, self.failed_reading = data, reading
-        change = Change(f"Reading {'standard input' if data == '-' else data}…", choices)
+        change = Change(Progress(f"Reading {'standard input' if data == '-' else data}…"), choices)
         self._begin(change, lambda: _prepared(data, reading, load(), choices), adopt)
 
     def choose(self, choices: Settings) -> None:
@@ -130,8 +169,11 @@ class Session:
                 settings = replace(settings, init=Method.AUTO)
             self._adopt(opened, settings)
 
-        change = Change("Preparing the features…", choices)
+        change = Change(Progress("Preparing the features…"), choices)
         self._begin(change, lambda: _prepared(old.data, old.reading, old.table, choices), adopt)
+
+    def prefer(self, typed: dict[str, str]) -> None:
+        self.preferred = _how_to_run(self.preferred.changed(typed))
 
     def cancel_change(self) -> None:
         self.jobs.cancel(Change)
@@ -154,19 +196,14 @@ class Session:
     ) -> None:
         """Make this the one pending change, in place of any other."""
 
-        def has_become_slow() -> None:
-            change.is_slow = True
-            self.changed()
-
         async def carry_out() -> None:
             # Cancelled work leaves cycles that hold earlier data, and Python looks for them seldom.
             if self.opened and self.opened.dataset.scaled.size > MANY_CELLS:
                 gc.collect()
-            timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, has_become_slow)
             try:
-                adopt(await compute(work))
+                with change.progress.timed(self.changed):
+                    adopt(await compute(work))
             finally:
-                timer.cancel()
                 if self.pending is change:
                     self.pending = None
                 self.changed()

@@ -4,14 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kmeans_tui.analysis.cluster import Clustering, start_run
+from kmeans_tui.core.arrays import Ints
+from kmeans_tui.core.start import Method
 from kmeans_tui.engine import Jobs, compute
 from kmeans_tui.errors import EXPECTED_ERRORS, InputError
 from kmeans_tui.outputs import Outputs
 from kmeans_tui.settings.clustering import Settings, parse
 from kmeans_tui.settings.reading import ReadingError
-from kmeans_tui.text import explain, printable
+from kmeans_tui.text import explain, listing, printable
 from kmeans_tui.ui.state.camera import Camera
 from kmeans_tui.ui.state.cursor import Cursor, Player
+from kmeans_tui.ui.state.progress import Progress
 from kmeans_tui.ui.state.runs import Playback
 from kmeans_tui.ui.state.session import Opened, Session
 from kmeans_tui.ui.wording import in_the_app
@@ -43,7 +46,8 @@ class State:
         self.notice_is_error = False
         self.unsettled_field = ""
         """The field of the reading plan that the last refused file asked about."""
-        self._exports: set[Outputs] = set()
+        self._exports: dict[Outputs, Progress] = {}
+        self._opening_step: int | None = None
 
     @property
     def opened(self) -> Opened | None:
@@ -69,7 +73,7 @@ class State:
         if not (opened and run and run.result):
             return None
         found = opened.clustering(session.settings, run.result)
-        return replace(found, names=session.names_of(run.result), colours=run.colours_at(-1))
+        return replace(found, names=session.names_of(run.result), colours=run.colours)
 
     def follow_advice(self) -> None:
         """Move to the advised K when the sweep ends, if the user has left K to us."""
@@ -106,11 +110,55 @@ class State:
         self.session.apply(settings)
         self.is_on_advice = False
 
+    def start_over(self, settings: Settings, colours: Ints | None = None, at_step: int = 0) -> None:
+        """Apply settings whose point is the start, and so show the run from there."""
+        self.apply(settings)
+        if colours is not None and self.session.runs:
+            self.session.runs.give_colours(settings, colours)
+        self.player.pause()
+        self._opening_step = at_step
+
+    def place_cursor(self, is_new_run: bool, is_new_table: bool) -> None:
+        """A new run is shown from its start, unless the last one was left at its end."""
+        if is_new_table:
+            self._opening_step = 0
+        if is_new_run or self._opening_step is not None:
+            self.cursor.restart(self._opening_step)
+        self._opening_step = None
+
+    def is_cursor_settled(self) -> bool:
+        return self.cursor.knows_if_at_end([self.run] if self.run else [])
+
+    @property
+    def is_between_runs(self) -> bool:
+        """Whether the steps to be shown are expected at any moment."""
+        return any(not (run.steps or run.is_overdue) for run in self.playbacks)
+
     def set_k(self, k: int) -> None:
         before = self.session.settings
-        self.apply(before.with_k(parse("k", str(k))))
-        if self.session.settings.init != before.init:
+        settings = before.with_k(parse("k", str(k)))
+        if settings.init != before.init and before.init == self.session.lesson.start:
+            # A lesson that is checked by hand must not turn into a search.
+            self.apply(replace(settings, init=Method.PLUS_PLUS))
+            return
+        self.apply(settings)
+        if settings.init != before.init:
             self.tell(f"The given start was for K={before.k}, so K={k} starts from auto.")
+
+    @property
+    def progress(self) -> Progress | None:
+        """Of the work that Escape would cancel."""
+        if self.session.pending:
+            return self.session.pending.progress
+        return next(reversed(self._exports.values()), None)
+
+    def cancel(self) -> None:
+        if self.session.pending:
+            self.session.cancel_change()
+            self.tell("Cancelled.")
+        elif self._exports:
+            self.jobs.cancel(self._exports.popitem()[0])
+            self.tell("The export was cancelled. A file that was not finished is not kept.")
 
     @property
     def is_exporting(self) -> bool:
@@ -130,12 +178,15 @@ class State:
 
         async def report() -> None:
             try:
-                self.tell(" ".join(await compute(write)))
+                with progress.timed(self.changed):
+                    self.tell(" ".join(await compute(write)))
             finally:
-                self._exports.discard(outputs)
+                if self._exports.get(outputs) is progress:
+                    del self._exports[outputs]
 
         if outputs in self._exports:
             raise InputError("Those files are still being written.")
-        self._exports.add(outputs)
-        self.tell("Writing…")
+        progress = Progress(f"Writing {listing([path.name for path in outputs.paths])}…")
+        self._exports[outputs] = progress
         self.jobs.start(outputs, report())
+        self.changed()

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len, split_graphemes
+from rich.color import Color
 
 from kmeans_tui.text import in_ascii
 
@@ -80,8 +81,9 @@ class Mirror:
                     continue
                 if column - at > SHORT_GAP:
                     # The second half of a wide character is drawn by its first.
-                    at = column - (column > 0 and not wanted[column][0])
-                    out.append(f"\x1b[{row + 1};{at + 1}H")
+                    start = column - 1 if column > 0 and not wanted[column][0] else column
+                    out.append(f"\x1b[{row + 1};{start + 1}H" if at < 0 else f"\x1b[{start - at}C")
+                    at = start
                 for text, new in wanted[at : column + 1]:
                     if text == " " and not (new.effects or pen.effects):
                         new = Pen("", pen.colour, new.background)
@@ -123,7 +125,7 @@ def _cells(text: str, pen: Pen, ascii_only: bool) -> tuple[Cell, ...]:
 def _pen_for(codes: str) -> Pen:
     """Textual always resets between styles, so one sequence is a whole style."""
     pen = Pen()
-    for code in _COLOUR.findall(codes):
+    for code in map(_shortest, _COLOUR.findall(codes)):
         if re.match(r"3\d|9\d", code):
             pen = pen._replace(colour=code)
         elif re.match(r"4\d|10\d", code):
@@ -131,6 +133,20 @@ def _pen_for(codes: str) -> Pen:
         elif code != "0":
             pen = pen._replace(effects=f"{pen.effects};{code}".lstrip(";"))
     return pen
+
+
+def _shortest(code: str) -> str:
+    """A true colour that is exactly one of the 256 takes half the bytes to name as that."""
+    layer, is_true_colour, rgb = code.partition(";2;")
+    number = _table_colours().get(rgb) if is_true_colour else None
+    return code if number is None else f"{layer};5;{number}"
+
+
+@lru_cache(1)
+def _table_colours() -> dict[str, int]:
+    """All but the first sixteen, which each terminal has its own idea of."""
+    triplets = {number: Color.from_ansi(number).get_truecolor() for number in range(16, 256)}
+    return {";".join(map(str, rgb)): number for number, rgb in triplets.items()}
 
 
 @lru_cache(1024)

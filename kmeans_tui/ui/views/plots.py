@@ -1,5 +1,6 @@
 """What the views with a scatter share: stepping, the camera's keys, and the pane's titles."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -10,34 +11,58 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter import Scene, draw_scatter
 from kmeans_tui.ui.commands import Command
 from kmeans_tui.ui.state.camera import Camera
-from kmeans_tui.ui.state.cursor import END, Cursor
+from kmeans_tui.ui.state.cursor import END, Cursor, last_step
 from kmeans_tui.ui.state.runs import Playback
 from kmeans_tui.ui.state.state import State
-from kmeans_tui.ui.widgets.pane import Pane, Spot
+from kmeans_tui.ui.widgets.pane import Drag, LinkedLine, Pane, Spot
+from kmeans_tui.ui.widgets.timeline import timeline
 
 
-def stepping_commands(state: State, cursor: Cursor) -> list[Command]:
-    def change_speed(by: int) -> None:
-        state.player.change_speed(by)
-        if not state.player.is_playing:
-            state.tell(f"Space plays at {state.player.speed:g} steps a second.")
+class Stepping:
+    """Moves a cursor through the runs of the view in front."""
 
-    def go_to(position: int) -> None:
-        state.player.pause()
-        cursor.position = position
+    def __init__(self, state: State, cursor: Cursor) -> None:
+        self._state = state
+        self._cursor = cursor
 
-    def step(by: int) -> None:
-        go_to(min(max(0, cursor.position + by), END))
+    def commands(self) -> list[Command]:
+        def is_end_known() -> bool:
+            return self._cursor.knows_if_at_end(self._state.playbacks)
 
-    return [
-        Command("right l", "Step forward", partial(step, 1)),
-        Command("left h", "Step back", partial(step, -1)),
-        Command("space", "Play or pause", lambda: state.player.toggle(cursor, state.playbacks)),
-        Command("[", "Lower the speed", partial(change_speed, -1)),
-        Command("]", "Raise the speed", partial(change_speed, 1)),
-        Command("home g", "First step", partial(go_to, 0)),
-        Command("end G", "Last step", partial(go_to, END)),
-    ]
+        return [
+            Command("right l", "Step forward", partial(self._step, 1)),
+            Command("left h", "Step back", partial(self._step, -1), is_end_known),
+            Command("space", "Play or pause", self._toggle),
+            Command("[", "Lower the speed", partial(self._change_speed, -1)),
+            Command("]", "Raise the speed", partial(self._change_speed, 1)),
+            Command("home g", "First step", partial(self.go_to, 0)),
+            Command("end G", "Last step", partial(self.go_to, END)),
+        ]
+
+    def go_to(self, position: int) -> None:
+        self._state.player.pause()
+        self._cursor.move_to(position)
+
+    def timeline(
+        self, landmarks: Sequence[int], ending: LinkedLine, width: int, look: Look
+    ) -> LinkedLine:
+        last, player = last_step(self._state.playbacks), self._state.player
+        index = min(self._cursor.position, last)
+        return timeline(
+            index, last + 1, landmarks, player, self._toggle, self.go_to, ending, width, look
+        )
+
+    def _step(self, by: int) -> None:
+        self.go_to(min(max(0, self._cursor.position + by), END))
+
+    def _toggle(self) -> None:
+        self._state.player.toggle(self._cursor, self._state.playbacks)
+
+    def _change_speed(self, by: int) -> None:
+        player = self._state.player
+        player.change_speed(by)
+        if not player.is_playing:
+            self._state.tell(f"Space plays at {player.speed:g} steps a second.")
 
 
 def picture_commands(state: State) -> list[Command]:
@@ -45,7 +70,7 @@ def picture_commands(state: State) -> list[Command]:
 
     def toggle_regions() -> None:
         dimensions = state.need_data().dataset.scaled.shape[1]
-        if dimensions > 2:
+        if camera.plane and camera.plane.restore is None:
             raise InputError(
                 f"The borders lie in {dimensions} dimensions, so lines on two axes would mislead. "
                 "Choose two features with f to see them."
@@ -59,7 +84,7 @@ def picture_commands(state: State) -> list[Command]:
         Command("x", "Next feature across", partial(camera.next_feature, across=True)),
         Command("y", "Next feature upwards", partial(camera.next_feature, across=False)),
         Command("p", "Principal components", camera.toggle_components),
-        Command("b", "Regions and their borders", toggle_regions),
+        Command("b", "Regions and their borders", toggle_regions, has_plane),
         Command("i", "Zoom in", partial(camera.zoom, inwards=True), has_plane),
         Command("u", "Zoom out", partial(camera.zoom, inwards=False), has_plane),
         Command("H shift+left", "Pan left", partial(camera.pan, -1, 0), has_plane),
@@ -78,18 +103,29 @@ def zoom_at(camera: Camera, spot: Spot, inwards: bool) -> None:
         camera.zoom(inwards, (x, y))
 
 
-def scene_of(run: Playback, position: int, regions: bool, highlight: int | None = None) -> Scene:
+def pan_with(camera: Camera, drag: Drag) -> None:
+    """Move the picture along with the pointer."""
+    if backdrop := camera.last_backdrop:
+        cells = np.array([[spot.column, spot.row] for spot in (drag.before, drag.now)], float)
+        before, now = backdrop.coordinates_at(cells)
+        camera.shift(*(before - now).tolist())
+
+
+def scene_of(run: Playback, position: int, regions: bool) -> Scene:
     if not run.steps:
         return Scene()
-    index = run.index_at(position)
-    return Scene(run.steps[: index + 1], run.colours_at(index), highlight, regions)
+    return Scene(run.steps[: run.index_at(position) + 1], run.colours, regions=regions)
 
 
-def show_scatter(pane: Pane, backdrop: Backdrop, scene: Scene, title: str, look: Look) -> None:
+def show_scatter(
+    pane: Pane, backdrop: Backdrop, scene: Scene, title: str, look: Look, pointer: str = ""
+) -> None:
+    """`pointer` is the coordinates of the pointer, if it is on the picture."""
+    where = f"{pointer} · " if pointer else ""
     pane.show(
         draw_scatter(backdrop, scene, look),
         f"{title} · ↑ {backdrop.plane.y_axis.name}",
-        f"{out_of_view(backdrop)}{backdrop.plane.x_axis.name} →",
+        f"{where}{out_of_view(backdrop)}{backdrop.plane.x_axis.name} →",
     )
 
 

@@ -7,6 +7,7 @@ from kmeans_tui.ui.views.draw.view import DrawView
 from kmeans_tui.ui.views.place.view import PlaceView
 from kmeans_tui.ui.views.rows.view import RowsView
 from kmeans_tui.ui.views.run.view import RunView
+from kmeans_tui.ui.views.seeding.view import SeedingView
 from kmeans_tui.ui.views.view import View
 
 VIEWS: tuple[type[View], ...] = (
@@ -17,4 +18,5 @@ VIEWS: tuple[type[View], ...] = (
     RowsView,
     PlaceView,
     DrawView,
+    SeedingView,
 )

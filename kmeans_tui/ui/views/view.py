@@ -10,7 +10,7 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.ui.commands import Groups, Hint
 from kmeans_tui.ui.state.state import State
-from kmeans_tui.ui.widgets.pane import Drag, Pane, Spot
+from kmeans_tui.ui.widgets.pane import Drag, LinkedLine, Pane, Spot
 
 AnyView = TypeVar("AnyView", bound="View")
 
@@ -47,6 +47,7 @@ class View(Container):
     TITLE: ClassVar[str]
     HAS_TAB: ClassVar[bool] = True
     """A view without one is a mode. Of the shared keys it has only help, back and quit."""
+    STATUS_LINES: ClassVar[int] = 2
     HINTS: ClassVar[Sequence[Hint]] = ()
     """For the footer, most useful first."""
     GUIDE: ClassVar[dict[str, str]] = {}
@@ -131,11 +132,14 @@ class View(Container):
 
     # Drawing
 
+    def lay_out(self) -> None:
+        """Show, hide and size the panes. Unlike `draw`, it is called even with nothing to show."""
+
     def draw(self, look: Look) -> None:
         raise NotImplementedError
 
-    def status(self, width: int, look: Look) -> list[Text]:
-        """Up to two lines under the view. With none, the view gets their room."""
+    def status(self, width: int, look: Look) -> Sequence[Text | LinkedLine]:
+        """The lines under the view. With none, the view gets their room."""
         return []
 
     def on_resize(self) -> None:

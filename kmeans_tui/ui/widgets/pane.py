@@ -1,7 +1,8 @@
 """A box of lines that repaints only those that changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from rich.segment import Segment
 from rich.text import Text
@@ -44,6 +45,8 @@ class Link:
     action: Action
     columns: range | None = None
     """None for the whole row."""
+    slides: bool = False
+    """Whether it is part of a slider, and so is also followed when a drag passes over it."""
 
 
 class LinkedLine:
@@ -51,20 +54,31 @@ class LinkedLine:
 
     def __init__(self) -> None:
         self.text = Text()
-        self._parts: list[tuple[range, Action]] = []
+        self._width = 0
+        self._parts: list[Link] = []
 
-    def add(self, piece: Text, action: Action | None = None) -> None:
-        start = self.text.cell_len
+    def add(self, piece: Text, action: Action | None = None, slides: bool = False) -> None:
+        columns = range(self._width, self._width + piece.cell_len)
+        self._width = columns.stop
         self.text.append_text(piece)
         if action:
-            self._parts.append((range(start, self.text.cell_len), action))
+            self._parts.append(Link(0, action, columns, slides))
+
+    def extend(self, other: "LinkedLine") -> None:
+        for link in other.links():
+            assert link.columns is not None
+            columns = range(self._width + link.columns.start, self._width + link.columns.stop)
+            self._parts.append(replace(link, columns=columns))
+        self.add(other.text)
 
     def links(self, row: int = 0) -> list[Link]:
-        return [Link(row, action, columns) for columns, action in self._parts]
+        return [replace(link, row=row) for link in self._parts] if row else self._parts
 
 
 class Pane(Widget):
     ALLOW_SELECT = False
+    TAKES_FOCUS_AWAY: ClassVar[bool] = True
+    """Whether a click on it leaves the setting that is being edited."""
 
     class Resized(Message):
         def can_replace(self, message: Message) -> bool:
@@ -120,8 +134,8 @@ class Pane(Widget):
         corner = self.content_region.offset
         return Spot(self, x - corner.x, y - corner.y, button)
 
-    def link_at(self, spot: Spot) -> Action | None:
+    def link_at(self, spot: Spot) -> Link | None:
         for link in self._links:
             if link.row == spot.row and (link.columns is None or spot.column in link.columns):
-                return link.action
+                return link
         return None

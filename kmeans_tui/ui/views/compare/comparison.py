@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kmeans_tui.core.arrays import Ints
-from kmeans_tui.core.assess.lineage import change_between, flow_order
+from kmeans_tui.core.assess.lineage import change_between
 from kmeans_tui.core.assess.scores import Score, score
 from kmeans_tui.core.results import Result
 from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.engine import Derived, Jobs
 from kmeans_tui.errors import InputError
-from kmeans_tui.present.narration import change_sentence
+from kmeans_tui.present.narration import Words, change_words
 from kmeans_tui.settings.clustering import MOST_COMPARED
 from kmeans_tui.ui.state.runs import Playback
 
@@ -19,18 +18,18 @@ from kmeans_tui.ui.state.runs import Playback
 @dataclass(frozen=True, eq=False)
 class Findings:
     scores: list[Score]
-    sentences: list[str]
-    flows: Ints
+    changes: list[Words]
+    """From each K to the next."""
 
 
 def _findings(dataset: Dataset, results: Sequence[Result], seed: int) -> Findings:
+    dimensions = dataset.space.dimension_names
     return Findings(
         [score(dataset.points, result, seed) for result in results],
         [
-            change_sentence(before, after, change_between(before, after), dataset.features)
+            change_words(before, after, change_between(before, after), dimensions)
             for before, after in pairwise(results)
         ],
-        flow_order(results),
     )
 
 
@@ -60,7 +59,7 @@ class Comparison:
 
     def put(self, k: int, most_k: int) -> None:
         """Give the selected pane this K, or select the pane that has it."""
-        if not 1 <= k <= most_k:
+        if k not in range(1, most_k + 1):
             raise InputError(f"K can run from 1 to {most_k} on this data.")
         self.ks.remove(k if k in self.ks else self.ks[self.selected])
         self._insert(k)
@@ -95,7 +94,7 @@ class Comparison:
     def _free(self, k: int, by: int, most_k: int) -> int | None:
         while k in self.ks:
             k += by
-        return k if 1 <= k <= most_k else None
+        return k if k in range(1, most_k + 1) else None
 
     def _insert(self, k: int) -> None:
         self.ks = sorted([*self.ks, k])

@@ -1,65 +1,78 @@
 """Several values of K side by side, stepped together."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Grid
 
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter import draw_scatter
-from kmeans_tui.plot.summaries import flow_lines
 from kmeans_tui.plot.tables import window
+from kmeans_tui.present.narration import step_count, wcss_wordings
 from kmeans_tui.settings.clustering import MOST_COMPARED, Settings
 from kmeans_tui.text import decimal, short_number
 from kmeans_tui.ui.commands import Command, Groups, Hint
-from kmeans_tui.ui.state.cursor import END, Cursor
+from kmeans_tui.ui.state.cursor import END, Cursor, last_step
 from kmeans_tui.ui.state.runs import Playback
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.views.compare.comparison import Comparison, Findings
+from kmeans_tui.ui.views.compare.layout import best_grid
+from kmeans_tui.ui.views.compare.story import bands, change_line, shortened_to, step_line
 from kmeans_tui.ui.views.plots import (
+    Stepping,
     out_of_view,
+    pan_with,
     picture_commands,
     scene_of,
-    stepping_commands,
     zoom_at,
 )
 from kmeans_tui.ui.views.view import Shell, View
-from kmeans_tui.ui.widgets.pane import Pane, Spot
+from kmeans_tui.ui.widgets.pane import Drag, LinkedLine, Pane, Spot
+from kmeans_tui.ui.wording import fullest, packed
 
-NARROWEST_PANE = 24
+# On a screen that is shorter than this, only the changes next to the selected pane are told.
+TALL = 26
+# The pictures fill their panes, so data of a very odd shape must not decide the grid alone.
+SHAPES = 1.0, 2.5
+USUAL_SHAPE = 1.6
 
 
 class CompareView(View):
     TITLE = "Compare"
     HINTS = (
-        Hint("left right", "step"),
         Hint(", .", "select"),
         Hint("down up", "K"),
         Hint("a", "add"),
         Hint("d", "remove"),
         Hint("enter", "run"),
-        Hint("space", "play"),
+        Hint("left right", "step"),
         Hint("b", "regions"),
+        Hint("z", "enlarge"),
+        Hint("e", "export"),
         Hint("x y p", "axes"),
     )
     GUIDE: ClassVar = {
-        "Compare": "The panes share axes and colours. sil is the silhouette of a run's last step. "
-        "On a tall screen, bands show how the same rows are grouped at each K."
+        "The panes": "Each is the same data at another K, with the same axes. A cluster that "
+        "survives from one K to the next keeps its colour. sil is the silhouette: the nearer "
+        "to 1, the better the clusters stand apart.",
+        "The sentences": "At the last step, they tell what changes from each K to the next. "
+        "While you step, they tell what each run has just done.",
+        "The bands": "Where there is room, each K has a band, with the same rows above one "
+        "another, so that a split can be traced.",
     }
 
     def __init__(self, state: State, shell: Shell) -> None:
         super().__init__(state, shell)
         self._panes = [Pane() for _ in range(MOST_COMPARED)]
-        self._grid, self._story = Grid(*self._panes), Pane("story", classes="aside")
+        self._story = Pane("story", classes="")
         self._comparison = Comparison(state.jobs, state.changed)
-        self._cursor = Cursor()
+        self._cursor = Cursor(END)
+        self._stepping = Stepping(state, self._cursor)
 
     def compose(self) -> ComposeResult:
-        yield self._grid
+        yield from self._panes
         yield self._story
 
     def open_on(self, ks: Sequence[int]) -> None:
@@ -75,7 +88,7 @@ class CompareView(View):
                 Command("d", "Remove the selected pane", self._comparison.remove),
                 Command("enter", "Run the selected K", self.take_selected),
             ],
-            "Stepping": stepping_commands(self.state, self._cursor),
+            "Stepping": self._stepping.commands(),
             "The picture": picture_commands(self.state),
         }
 
@@ -105,8 +118,7 @@ class CompareView(View):
         state.session.runs.bring_to_front(state.playbacks[self._comparison.selected])
         state.apply(state.session.settings.with_k(self.selected_k))
         self.shell.go_home()
-        self.shell.reconcile()
-        state.cursor.position = END
+        state.cursor.move_to(END)
 
     def clicked(self, spot: Spot) -> None:
         if spot.pane in self._panes[: len(self._comparison.ks)]:
@@ -116,18 +128,20 @@ class CompareView(View):
         if spot.pane in self._panes:
             zoom_at(self.state.camera, spot, is_up)
 
+    def dragged(self, drag: Drag) -> None:
+        if drag.start.pane in self._panes:
+            pan_with(self.state.camera, drag)
+
     def entered(self) -> None:
+        self._cursor.position = END
         if opened := self.state.opened:
-            before = list(self._comparison.ks)
             self._comparison.fit_to(self.state.session.k, opened.most_k)
-            if self._comparison.ks != before:
-                self._cursor.position = 0
 
     def data_changed(self, is_new_table: bool) -> None:
         self._comparison.fit_to(self.state.session.k, self._most_k)
 
     def run_changed(self) -> None:
-        self._cursor.position = 0
+        self._cursor.position = END
         self._comparison.forget()
 
     def wanted_runs(self) -> list[Settings]:
@@ -138,7 +152,7 @@ class CompareView(View):
         if state.opened:
             self._cursor.settle(state.playbacks)
             self._comparison.request_findings(state.opened.dataset, state.playbacks)
-            state.camera.frame(self._room, look.marker)
+            state.camera.frame(self._room, look.marker, true_shape=False)
 
     @property
     def _shown(self) -> Sequence[int]:
@@ -151,82 +165,119 @@ class CompareView(View):
         widths, heights = zip(*(self._panes[i].room for i in self._shown), strict=True)
         return min(widths), min(heights)
 
-    def status(self, width: int, look: Look) -> list[Text]:
-        runs = self.state.playbacks
-        if not runs:
-            return []
-        if not all(run.steps for run in runs):
-            return [Text("Choosing the starting centers…")]
-        index = max(run.index_at(self._cursor.position) for run in runs)
-        ended = [run.result for run in runs if run.result and index >= len(run.steps) - 1]
-        if len(ended) < len(runs):
-            return [Text(f"step {index} · {len(ended)} of {len(runs)} runs have ended")]
-        how = "converged" if all(each.converged for each in ended) else "ended, some at the limit"
-        return [Text(f"step {index} · all runs {how}")]
+    @property
+    def _findings(self) -> Findings | None:
+        """They describe the results, so they are shown only with the results."""
+        return self._comparison.findings if self._cursor.is_at_end(self.state.playbacks) else None
+
+    def lay_out(self) -> None:
+        shown, plane = self._shown, self.state.camera.plane
+        for i, pane in enumerate(self._panes):
+            pane.display = i in shown
+        self._story.display = bool(shown) and not self.state.is_maximized
+        shape = USUAL_SHAPE
+        if plane and plane.x_per_y:
+            shape = plane.whole.half_width / plane.whole.half_height / plane.x_per_y
+        story_height = self._story_height if self._story.display else 0
+        grid = best_grid(
+            len(shown) or 1, self.size, story_height, min(max(shape, SHAPES[0]), SHAPES[1])
+        )
+        heights = ["1fr"] * grid.rows
+        if story_height and not grid.has_story_inside:
+            heights.append(str(story_height))
+        self.styles.grid_size_columns, self.styles.grid_size_rows = grid.columns, len(heights)
+        self.styles.grid_rows = " ".join(heights)
+        self._story.styles.column_span = 1 if grid.has_story_inside else grid.columns
+        self._story.set_class(grid.has_story_inside, "boxed")
+
+    @property
+    def _story_height(self) -> int:
+        """When it is under the panes: its sentences and, on a tall screen, the bands."""
+        count, height = len(self._comparison.ks), self.size.height
+        if height < TALL:
+            return min(count - 1, 2)
+        return 2 * count if height >= TALL + 2 * count else count
 
     def draw(self, look: Look) -> None:
-        state, comparison, height = self.state, self._comparison, self.size.height
-        runs, findings = state.playbacks, comparison.findings
+        state, runs = self.state, self.state.playbacks
         if not runs:
             return
-        has_flows = height >= 22 + 2 * len(runs)
-        # On a short screen, only the changes next to the selected pane are told.
-        told = window(comparison.selected, len(runs) - 1, len(runs) if height >= 26 else 2)
-        self._story.styles.height = 1 + len(told) + len(runs) * has_flows
-        shown = self._shown
-        self._arrange(shown)
         backdrop = state.camera.backdrop(self._room)
-        for i in shown:
-            self._panes[i].set_class(i == comparison.selected, "selected")
+        for i in self._shown:
+            self._panes[i].set_class(i == self._comparison.selected, "selected")
             scene = scene_of(runs[i], self._cursor.position, state.camera.regions)
             lines = draw_scatter(backdrop, scene, look) if backdrop else []
-            self._panes[i].show(lines, *self._titles(runs[i], findings, i))
+            self._panes[i].show(lines, *self._titles(runs[i], i))
+        if self._story.size.area:
+            self._draw_story(runs, look)
 
-        axes, width = "", self._story.size.width
-        if backdrop:
-            plane = backdrop.plane
-            axes = f"{out_of_view(backdrop)}→ {plane.x_axis.name}   ↑ {plane.y_axis.name}"
-        story = [Text(axes, look.muted)]
-        if findings:
-            story += (_shortened(findings.sentences[i], width) for i in told)
-        if findings and has_flows:
-            colours = [run.colours_at(-1) for run in runs]
-            story += flow_lines(comparison.ks, findings.flows, colours, width, look)
-        self._story.show(story)
-
-    def _titles(self, run: Playback, findings: Findings | None, i: int) -> tuple[str, str]:
-        title = f"{'▶ ' * (i == self._comparison.selected)}K={run.settings.k}"
+    def _titles(self, run: Playback, i: int) -> tuple[str, str]:
+        title = f"▶ K={run.settings.k}" if i == self._comparison.selected else f"K={run.settings.k}"
         if not run.steps:
             return title, ""
         index = run.index_at(self._cursor.position)
-        step = run.steps[index]
-        scores = [f"WCSS {'≈' * step.on_sample}{short_number(step.wcss)}"]
-        if findings:
+        step, scores = run.steps[index], []
+        if step.wcss is not None:
+            scores.append(f"WCSS {'≈' if step.on_sample else ''}{short_number(step.wcss)}")
+        if findings := self._findings:
             score = findings.scores[i]
             scores.append(f"sil {decimal(score.silhouette, score.silhouette_is_estimate)}")
-        is_wide = self._panes[i].size.width > 28
-        return f"{title} step {index}{' ✓' * step.last}", (" · " if is_wide else " ").join(scores)
+        parting = " · " if self._panes[i].size.width > 28 else " "
+        return f"{title} step {index}{' ✓' if step.last else ''}", parting.join(scores)
 
-    def _arrange(self, shown: Sequence[int]) -> None:
-        """The even grid in which a picture of the usual wide shape comes out largest."""
-        (width, height), count = self._grid.size, len(shown)
+    def _draw_story(self, runs: Sequence[Playback], look: Look) -> None:
+        (width, height), position = self._story.room, self._cursor.position
+        if findings := self._findings:
+            title = "From each K to the next"
+            lines = [
+                change_line(words, runs[i], runs[i + 1], look)
+                for i, words in enumerate(findings.changes)
+            ]
+        else:
+            title, lines = "This step", [step_line(run, position, look) for run in runs]
+            if len(lines) > height:
+                lines = packed(lines, width)
+        flows = []
+        if height >= 2 * len(runs):
+            rows = len(self.state.need_data().dataset.scaled)
+            flows = bands(runs, position, rows, width, look)
+        room = height - len(flows)
+        wrapped = [part for line in lines for part in line.wrap(self.app.console, width)]
+        if len(wrapped) > room:
+            told = window(self._comparison.selected, len(lines), room)
+            wrapped = [shortened_to(lines[i], width) for i in told]
+        # Spare room makes the bands thicker.
+        thickness = min(max((height - len(wrapped) - 1) // len(runs), 1), 3)
+        flows = [each for band in flows for each in _thickened(band, thickness)]
+        gap = [Text()] * (height - len(wrapped) - len(flows))
+        self._story.show([*wrapped, *gap, *flows], title)
 
-        def picture_width(rows: int) -> tuple[bool, float]:
-            across, down = width / math.ceil(count / rows), height / rows
-            # An empty place in the grid looks like a missing pane.
-            filled = count / (rows * math.ceil(count / rows))
-            return across >= NARROWEST_PANE, min(across - 6, 4 * (down - 4)) * filled**2
+    def status(self, width: int, look: Look) -> list[Text | LinkedLine]:
+        runs = self.state.playbacks
+        if not (runs and all(run.steps for run in runs)):
+            return [Text(), Text("Choosing the starting centers…" if runs else "")]
+        index = min(self._cursor.position, last_step(runs))
+        where = step_count(index, last_step(runs) if all(run.result for run in runs) else None)
+        ended = [run.result for run in runs if run.result and index >= len(run.steps) - 1]
+        how = f"{len(ended)} of {len(runs)} runs have ended"
+        if len(ended) == len(runs):
+            is_converged = all(each.converged for each in ended)
+            how = "all runs converged" if is_converged else "all runs ended, some at the limit"
+        selected = runs[self._comparison.selected]
+        wordings = [
+            f"{where} · {how} · {wcss} at K={selected.settings.k}"
+            for wcss in wcss_wordings(selected.steps, selected.index_at(index))
+        ]
+        axes = LinkedLine()
+        if backdrop := self.state.camera.backdrop(self._room):
+            names = f"→ {backdrop.plane.x_axis.name}  ↑ {backdrop.plane.y_axis.name}"
+            axes.add(Text(f" {out_of_view(backdrop)}{names}", look.muted))
+        sentence = fullest([*wordings, f"{where} · {how}"], width)
+        return [self._stepping.timeline([], axes, width, look), Text(sentence)]
 
-        rows = max(range(1, (count + 1) // 2 + 1), key=picture_width)
-        self._grid.styles.grid_size_columns = math.ceil(count / rows)
-        self._grid.styles.grid_size_rows = rows
-        for i, pane in enumerate(self._panes):
-            pane.display = i in shown
 
-
-def _shortened(sentence: str, width: int) -> Text:
-    """Cut in the middle if need be, since the change in WCSS comes last."""
-    story, _, figure = sentence.rpartition(";")
-    line = Text(story)
-    line.truncate(max(10, width - len(figure) - 1), overflow="ellipsis")
-    return line.append(f";{figure}")
+def _thickened(band: Text, thickness: int) -> list[Text]:
+    """With its words on the middle line only."""
+    blank = band.copy()
+    blank.plain = "".join(each if each == "|" else " " for each in band.plain)
+    return [band if line == (thickness - 1) // 2 else blank for line in range(thickness)]

@@ -9,6 +9,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 
+from kmeans_tui.data.catalogue import Opening
 from kmeans_tui.data.table import Table
 from kmeans_tui.engine import Derived
 from kmeans_tui.errors import EXPECTED_ERRORS, InputError
@@ -141,7 +142,7 @@ class DrawView(View):
         table.set_result(sketch.table())
         # The command that the export shows must not name a file that holds something else.
         data = str(sketch.path) if sketch.path and sketch.is_saved else "unsaved-drawing.csv"
-        self.state.session.open(data, Reading(), table)
+        self.state.session.open(data, Reading(), table, Opening(regions=True))
         self.shell.go_home()
 
     async def _ask_where(self) -> None:

@@ -1,0 +1,1 @@
+"""Watching k-means++ choose its centers."""

@@ -1,0 +1,56 @@
+"""A line that shows where in a run the user is. Any part of it can be clicked."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rich.text import Text
+
+from kmeans_tui.plot.look import Look
+from kmeans_tui.ui.commands import Action
+from kmeans_tui.ui.state.cursor import Player
+from kmeans_tui.ui.widgets.pane import LinkedLine
+
+LEAST_TRACK = 8
+
+
+def timeline(
+    index: int,
+    count: int,
+    landmarks: Sequence[int],
+    player: Player,
+    toggle: Action,
+    go_to: Callable[[int], None],
+    ending: LinkedLine,
+    width: int,
+    look: Look,
+) -> LinkedLine:
+    """A play button, a track of `count` steps with marks at `landmarks`, and then `ending`."""
+    line = LinkedLine()
+    if player.is_playing:
+        button = Text(f"▶ playing {player.speed:g}/s".ljust(16), look.strong)
+    else:
+        button = Text.assemble(("■ paused ", look.muted), "(", ("space", look.accent), ")")
+    line.add(button, toggle)
+    line.add(Text(" "))
+    cells = max(LEAST_TRACK, width - line.text.cell_len - ending.text.cell_len - 1)
+    last = max(count - 1, 1)
+
+    def cell_of(step: int) -> int:
+        return round(step * (cells - 1) / last)
+
+    # With few steps, each gets a notch.
+    marks = {cell_of(step): "•" for step in range(count)} if 3 * count <= cells else {}
+    marks |= {cell_of(step): "◆" for step in landmarks}
+    here = cell_of(index)
+    for cell in range(cells):
+        if cell == here:
+            piece = Text("●", look.strong)
+        elif cell < here:
+            piece = Text(marks.get(cell, "━"), look.unassigned)
+        else:
+            piece = Text(marks.get(cell, "─"), look.muted if cell in marks else look.faint)
+        step = min(round(cell * last / (cells - 1)), count - 1)
+        line.add(piece, partial(go_to, step), slides=True)
+    line.add(Text(" "))
+    line.extend(ending)
+    return line
