@@ -28,7 +28,7 @@ async def test_clouds_sprayed_with_the_mouse_are_clustered_and_saved():
         assert len(drawn) == 75 and "75 points" in app.text and "not saved" in app.text
 
         await app.press("enter")
-        assert "drawing" in app.text and "75 rows" in app.text and "unscaled" in app.text
+        assert "drawing" in app.text and "75 rows" in app.text and "Scale none" in app.text
         labels = app.state.run.result.labels.reshape(3, 25)
         assert (labels == labels[:, :1]).all() and len(set(labels[:, 0])) == 3
 

@@ -8,8 +8,10 @@ from functools import partial
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.timer import Timer
+from textual.widget import Widget
 
 from kmeans_tui.errors import EXPECTED_ERRORS
 from kmeans_tui.plot.look import Look
@@ -49,6 +51,7 @@ class Workspace(Screen[None]):
         self._is_stale = True
         self._seen_data: Opened | None = None
         self._seen_run: object = None
+        self._seen_sizes: list[Size] = []
         self._drawn_view: View | None = None
         self._clock: Timer | None = None
         self._clock_speed = 0.0
@@ -217,8 +220,15 @@ class Workspace(Screen[None]):
         self.state.player.tick(self.state.playbacks)
         self.changed()
 
-    def on_pane_resized(self) -> None:
-        self.changed()
+    def on_mount(self) -> None:
+        self.screen_layout_refresh_signal.subscribe(self, self._laid_out, immediate=True)
+
+    def _laid_out(self, _: object) -> None:
+        # Textual can leave out a widget's Resize event, so the sizes themselves are watched.
+        sizes = [each.size for each in self.walk_children(Widget)]
+        if sizes != self._seen_sizes:
+            self._seen_sizes = sizes
+            self.changed()
 
     def on_resize(self) -> None:
         self.changed()

@@ -49,7 +49,7 @@ class Opened:
             return f"first {count(len(dataset.used), 'row')}"
         return (
             f"{len(dataset.scaled):,} sampled"
-            if dataset.whole_rows
+            if dataset.sample
             else count(len(dataset.scaled), "row")
         )
 

@@ -23,7 +23,7 @@ def start_from(dataset: Dataset, centers: Floats, backdrop: Backdrop) -> FromCen
         for row in distances:
             nearest.append(int(row.argmin()))
             distances[:, nearest[-1]] = np.inf
-        return FromRows(tuple(dataset.row_numbers[rows[nearest]].tolist()))
+        return FromRows(tuple(file_row(dataset, row) for row in rows[nearest].tolist()))
     # Values are rounded to a little finer than a cell, for a command that can be read.
     zoom = backdrop.box.half_width / backdrop.plane.whole.half_width
     cell = np.ptp(sample, axis=0) * min(zoom, 1) / backdrop.width
@@ -35,6 +35,11 @@ def start_from(dataset: Dataset, centers: Floats, backdrop: Backdrop) -> FromCen
             for center, step in zip(values.tolist(), steps.tolist(), strict=True)
         )
     )
+
+
+def file_row(dataset: Dataset, row: int) -> int:
+    """Where one of the used rows stands in the file."""
+    return dataset.names.number_of(int(dataset.row_numbers[row]))
 
 
 def _rounded(value: float, step: float) -> float:

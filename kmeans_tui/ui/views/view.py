@@ -10,7 +10,7 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.ui.commands import Groups, Hint
 from kmeans_tui.ui.state.state import State
-from kmeans_tui.ui.widgets.pane import Drag, LinkedLine, Pane, Spot
+from kmeans_tui.ui.widgets.pane import Drag, LinkedLine, Spot
 
 AnyView = TypeVar("AnyView", bound="View")
 
@@ -141,6 +141,3 @@ class View(Container):
     def status(self, width: int, look: Look) -> Sequence[Text | LinkedLine]:
         """The lines under the view. With none, the view gets their room."""
         return []
-
-    def on_resize(self) -> None:
-        self.post_message(Pane.Resized())

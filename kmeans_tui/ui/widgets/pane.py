@@ -8,7 +8,6 @@ from rich.segment import Segment
 from rich.text import Text
 from textual.content import Content
 from textual.geometry import Region
-from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -80,10 +79,6 @@ class Pane(Widget):
     TAKES_FOCUS_AWAY: ClassVar[bool] = True
     """Whether a click on it leaves the setting that is being edited."""
 
-    class Resized(Message):
-        def can_replace(self, message: Message) -> bool:
-            return isinstance(message, Pane.Resized)
-
     def __init__(self, id: str | None = None, classes: str = "boxed") -> None:
         super().__init__(id=id, classes=classes)
         self.lines: Sequence[Text] = ()
@@ -125,9 +120,6 @@ class Pane(Widget):
         style = base + self.app.console.get_style(line.style) if line.style else base
         segments = Segment.apply_style(line.render(self.app.console), style)
         return Strip(segments).adjust_cell_length(width, base)
-
-    def on_resize(self) -> None:
-        self.post_message(self.Resized())
 
     def spot_at(self, x: int, y: int, button: int = 1) -> Spot:
         """From a cell of the screen."""

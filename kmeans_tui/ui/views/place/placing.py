@@ -9,7 +9,7 @@ from kmeans_tui.core.start import FromRows
 from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.plot.backdrop import Backdrop
 from kmeans_tui.settings.start import Init
-from kmeans_tui.ui.state.starts import start_from
+from kmeans_tui.ui.state.starts import file_row, start_from
 
 
 @dataclass
@@ -62,7 +62,7 @@ class Placing:
         if len(self.centers) < self.k:
             return None
         if self._rows:
-            return FromRows(tuple(self.dataset.row_numbers[self._rows].tolist()))
+            return FromRows(tuple(file_row(self.dataset, row) for row in self._rows))
         return start_from(self.dataset, np.array(self.centers), backdrop)
 
     def undo(self) -> None:

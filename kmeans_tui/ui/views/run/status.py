@@ -13,6 +13,7 @@ from kmeans_tui.data.features.rows import Reason
 from kmeans_tui.plot.look import Look
 from kmeans_tui.present.worksheet import working_of_square
 from kmeans_tui.text import count, listing, printable
+from kmeans_tui.ui.state.starts import file_row
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.widgets.pane import LinkedLine
 
@@ -50,7 +51,7 @@ def phases(
 def about_point(dataset: Dataset, step: Step, row: int) -> list[str]:
     """The selected point and its center, in wordings from full to brief."""
     name = printable(dataset.row_name(row))
-    number = str(dataset.row_numbers[row])
+    number = str(file_row(dataset, row))
     subject = f"Row {number}" if name == number else f"Row {number} ({name})"
     labels = step.labels_of(np.array([row]))
     if labels is None:

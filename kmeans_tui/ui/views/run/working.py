@@ -21,6 +21,7 @@ from kmeans_tui.present.worksheet import (
     worksheet,
 )
 from kmeans_tui.text import number
+from kmeans_tui.ui.state.starts import file_row
 from kmeans_tui.ui.widgets.pane import Link, Pane
 from kmeans_tui.ui.wording import packed
 
@@ -90,7 +91,7 @@ class WorksheetPane(Pane):
         places = [swatch(each.number, colours, look) + f" {each.place}" for each in centers]
         squares = []
         if selected is not None:
-            squares.append(Text(f"Row {dataset.row_numbers[selected]} to each center:", look.muted))
+            squares.append(Text(f"Row {file_row(dataset, selected)} to each center:", look.muted))
             for each in centers:
                 working = working_of_square(dataset, selected, step.centers[each.number])
                 squares += self._wrapped(swatch(each.number, colours, look) + f" {working}")
@@ -208,6 +209,6 @@ def _table_in(
             last = Text(" ").join([Text(), swatch(each.nearest, colours, look), least])
         else:
             last = plain("" if each.previous is None else f" was {each.previous}", look.strong)
-        name = plain(str(dataset.row_numbers[each.row]), look.muted)
+        name = plain(str(file_row(dataset, each.row)), look.muted)
         cells.append([name, f" {each.point}" if layout.has_points else "", *squares, last])
     return aligned(cells, "><" + ">" * len(clusters) + "<", gap=layout.gap)
