@@ -8,9 +8,9 @@ from textual import events
 from textual.keys import _character_to_key
 from textual.worker import WorkerCancelled
 
-from kmeans_tui.data.read.load import load_table
 from kmeans_tui.settings.reading import Reading
 from kmeans_tui.ui.app import KMeansApp
+from kmeans_tui.ui.state.loading import glimpse
 from tests.support import settings_of
 
 PATIENCE = 90
@@ -37,7 +37,7 @@ class Driver:
         app = self.app
         if len(self.state.jobs) or len(app.type_ahead) or app.workspace.is_drawing_due:
             return True
-        if not app.workspace.front.size.area and not app.workspace.is_too_small:
+        if app.workspace.is_settling and app.workspace.is_active:
             return True
         widgets = app.screen.walk_children(with_self=True)
         return any(each.message_queue_size or each._layout_required for each in widgets)
@@ -112,6 +112,6 @@ async def running(data, size=(80, 24), compared=(), keys=(), **settings):
         if may_load:
             driver.send(*keys)
             await pilot.pause(0)
-            may_load.set_result(load_table(data, Reading()))
+            may_load.set_result(glimpse(data, Reading()))
         await driver.settle()
         yield driver

@@ -53,18 +53,18 @@ def size_lines(
 ) -> list[Text]:
     """Each cluster's size at one step, with a bar; as many as fit, around the highlighted one."""
     shown = window(highlight or 0, len(colours), size[1])
-    sizes = step.sizes
-    if sizes is None:
+    sizes, shares = step.sizes, step.shares
+    if sizes is None or shares is None:
         return [swatch(i, colours, look) + plain(" no points yet", look.muted) for i in shown]
     rows: list[list[Cell]] = [
-        [swatch(i, colours, look), f"{sizes[i]:,}", percent(sizes[i] / max(sizes.sum(), 1))]
+        [swatch(i, colours, look), f"{sizes[i]:,}", percent(shares[i])]
         for i in shown
     ]
     lines = aligned(rows, "<>>", gap=1)
     for i, line in zip(shown, lines, strict=True):
         room, ink = size[0] - line.cell_len - 1, look.ink(int(colours[i]))
         room = room // 3 if names else room
-        drawn = bar(sizes[i] / max(sizes.max(), 1), room, ink)
+        drawn = bar(shares[i] / shares.max(), room, ink)
         drawn.align("left", max(room, 1))
         line.append(" ").append_text(drawn + plain(f" {names[i]}" if names else ""))
         if i == highlight:

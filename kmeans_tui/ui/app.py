@@ -17,7 +17,6 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.theme import Theme
 
-from kmeans_tui.data.table import Table
 from kmeans_tui.plot.look import Look
 from kmeans_tui.settings.clustering import MARKERS, Settings
 from kmeans_tui.settings.reading import Reading
@@ -25,6 +24,7 @@ from kmeans_tui.ui.commands import Command
 from kmeans_tui.ui.preferences import load_preferences, remember
 from kmeans_tui.ui.shell.typeahead import Input, TypeAhead
 from kmeans_tui.ui.shell.workspace import Workspace
+from kmeans_tui.ui.state.loading import Glimpse
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.terminal.driver import FrugalDriver
 from kmeans_tui.ui.themes import BASIC, DARK, LIGHT
@@ -47,7 +47,7 @@ class KMeansApp(App[None]):
         settings: Settings | None = None,
         compared: tuple[int, ...] = (),
         marker: str | None = None,
-        under_way: Future[Table] | None = None,
+        under_way: Future[Glimpse] | None = None,
         driver_class: type[Driver] | None = None,
     ) -> None:
         # Otherwise Textual would turn colours into greys, where none at all are wanted.

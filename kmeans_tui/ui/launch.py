@@ -11,11 +11,11 @@ from typing import BinaryIO, NoReturn
 from kmeans_tui.core.threads import single_threaded_blas
 from kmeans_tui.data.catalogue import DEMO
 from kmeans_tui.data.limits import share_one_heap
-from kmeans_tui.data.read.load import load_table
 from kmeans_tui.errors import InputError
 from kmeans_tui.plot.look import terminal_is_utf8
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.settings.reading import Reading
+from kmeans_tui.ui.state.loading import glimpse
 from kmeans_tui.ui.terminal.lifeline import exit_now, exit_on_hangup
 
 NO_TERMINAL = (
@@ -42,7 +42,7 @@ def launch(
     share_one_heap()
     data = data or DEMO
     # The table is read while Textual loads.
-    under_way = ThreadPoolExecutor(1).submit(load_table, data, reading, piped)
+    under_way = ThreadPoolExecutor(1).submit(glimpse, data, reading, piped)
     from kmeans_tui.plot.figure import load_plotext
     from kmeans_tui.ui.app import KMeansApp
     from kmeans_tui.ui.terminal.driver import FrugalDriver

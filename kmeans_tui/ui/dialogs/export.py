@@ -16,7 +16,7 @@ from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.settings.command import fit_command
 from kmeans_tui.text import listing
 from kmeans_tui.ui.dialogs.dialog import Confirm, Dialog
-from kmeans_tui.ui.state.session import Opened
+from kmeans_tui.ui.state.opened import Opened
 from kmeans_tui.ui.widgets.field import Field
 
 
@@ -43,6 +43,7 @@ class ExportDialog(Dialog):
             "Labelled table": Field(f"{stem}-k{settings.k}.csv", ".csv, .tsv, .parquet or .xlsx"),
             "Model": Field(placeholder="optional: model.json, for kmeans-tui predict"),
             "Report": Field(placeholder="optional: report.html, one page to send on"),
+            "Animation": Field(placeholder="optional: run.gif, the run for a slide"),
         }
         self._caption = Static("The command that gives the same result:", classes="quiet spaced")
         self._command = Static(markup=False, id="command")
@@ -77,7 +78,7 @@ class ExportDialog(Dialog):
         outputs = self._outputs
         if not outputs.paths:
             raise InputError("Give a name for at least one file.")
-        outputs.check(force=True, source=self._opened.table)
+        outputs.check(True, self._opened.table, self._opened.dataset.rows)
         existing = [str(path) for path in outputs.paths if path.is_file()]
 
         def write() -> None:

@@ -22,7 +22,7 @@ from kmeans_tui.settings.clustering import GAP_POLICIES, TREATMENTS, Settings, T
 from kmeans_tui.settings.command import as_text
 from kmeans_tui.text import printable, shortened
 from kmeans_tui.ui.dialogs.dialog import Dialog
-from kmeans_tui.ui.state.session import Opened
+from kmeans_tui.ui.state.opened import Opened
 from kmeans_tui.ui.widgets.field import Field
 from kmeans_tui.ui.wording import in_the_app
 

@@ -12,7 +12,7 @@ from kmeans_tui.plot.tables import plain
 from kmeans_tui.text import count, printable, shortened
 from kmeans_tui.ui.commands import Action, Hint, symbol
 from kmeans_tui.ui.state.progress import Progress
-from kmeans_tui.ui.state.session import Opened
+from kmeans_tui.ui.state.opened import Opened
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.widgets.pane import LinkedLine, Pane
 
@@ -118,7 +118,8 @@ class Footer(Pane):
                 " ",
                 ("━" * done, look.strong),
                 ("─" * (BAR_WIDTH - done), look.faint),
-                f" {progress.words}  ",
+                f" {progress.share:.0%}",
+                f", {progress.time_left}  " if progress.time_left else "  ",
             )
         room = self.size.width - meter.cell_len - _width_of(cancel) + 2
         line = LinkedLine()

@@ -44,7 +44,7 @@ class Shared:
                 Command("up +", "K up", lambda: shell.front.change_k(1), is_settled),
                 Command("down -", "K down", lambda: shell.front.change_k(-1), is_settled),
                 Command("r", "Another random start", self._next_seed, is_settled),
-                Command("s", "Switch scaling", self._next_scale, is_settled),
+                Command("s", "Switch scaling", self._next_scale, self._can_rescale),
                 Command("tab", "Edit the settings", shell.edit_settings, takes_text=True),
             ],
             "Views and data": [
@@ -88,6 +88,9 @@ class Shared:
         settings = self._state.session.settings
         init = settings.init if isinstance(settings.start, Method) else Method.RANDOM
         self._state.apply(replace(settings, seed=settings.seed + 1, init=init))
+
+    def _can_rescale(self) -> bool:
+        return self._state.is_cursor_settled() and not self._state.session.pending
 
     def _next_scale(self) -> None:
         scales = list(SCALES)
@@ -149,6 +152,8 @@ class Shared:
 
         state = self._state
         opened = state.need_data()
+        if opened.is_preview:
+            raise InputError("Only the first rows were read: press o to open the whole file.")
         self._shell.front.take_selected()
         self._shell.reconcile()
         state.player.pause()

@@ -38,24 +38,17 @@ class TypeAhead:
         self._held.append(event)
         await self.release()
 
-    async def release(self, is_laid_out: bool = False) -> None:
+    async def release(self) -> None:
         """Deliver all that can be. Call it again whenever the state has changed."""
         shell = self._shell
         while self._held:
             shell.catch_up()
-            if not self._is_ready_for(self._held[0]):
-                if len(shell.state.jobs):
-                    return
-                if not is_laid_out:
-                    # With no work under way, all that it can be waiting for is the panes' sizes.
-                    shell.call_after_refresh(shell.app.call_later, self._release_after_layout)
-                    return
-            is_laid_out = False
+            if shell.is_active and shell.is_settling:
+                return
+            # With no work under way, there is nothing left to wait for.
+            if len(shell.state.jobs) and not self._is_ready_for(self._held[0]):
+                return
             await self._deliver(self._held.popleft())
-
-    async def _release_after_layout(self) -> None:
-        self._shell.changed()
-        await self.release(is_laid_out=self._shell.front.size.area > 0 or self._shell.is_too_small)
 
     def _command_for(self, event: Input) -> Command | None:
         shell = self._shell
@@ -72,7 +65,9 @@ class TypeAhead:
         if command is self._shell.shared.quit:
             return command.is_ready()
         if pending and not (command and command.is_urgent and pending.progress.is_slow):
-            return False
+            # The first rows can be looked at, but a dialog acts on the data as a whole.
+            if not pending.has_preview or (command and command.takes_text):
+                return False
         return command is None or command.is_ready()
 
     def _overtakes(self, event: Input) -> bool:

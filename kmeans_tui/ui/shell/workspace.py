@@ -19,7 +19,7 @@ from kmeans_tui.ui.commands import Action, Command, Groups, Hint
 from kmeans_tui.ui.shell.bars import Footer, Header, Notice, Status
 from kmeans_tui.ui.shell.shared import Shared
 from kmeans_tui.ui.state.runs import run_key
-from kmeans_tui.ui.state.session import Opened
+from kmeans_tui.ui.state.opened import Opened
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.views.registry import VIEWS
 from kmeans_tui.ui.views.view import AnyView, View
@@ -48,7 +48,10 @@ class Workspace(Screen[None]):
         self._explanation = Pane("explanation", "")
         self._stage = Container(self._notice, self._explanation, id="views")
         self.is_drawing_due = False
+        self.is_settling = True
+        """True from a change of view until its panes have their sizes."""
         self._is_stale = True
+        self._seen_arrangement = self._front, False
         self._seen_data: Opened | None = None
         self._seen_run: object = None
         self._seen_sizes: list[Size] = []
@@ -185,6 +188,8 @@ class Workspace(Screen[None]):
         if view.size.area and not state.camera.is_working:
             state.session.start_sweep()
         self._keep_time()
+        if (view, state.is_maximized) != self._seen_arrangement:
+            self._seen_arrangement, self.is_settling = (view, state.is_maximized), True
         self._is_stale = False
         self.request_drawing()
 
@@ -192,16 +197,15 @@ class Workspace(Screen[None]):
         state, opened, before = self.state, self.state.opened, self._seen_data
         if opened is None:
             return
-        is_new_table = before is None or before.table is not opened.table
         if opened is not before:
             self._seen_data = opened
             state.camera.aim_at(opened.dataset, opened.direction)
-            if is_new_table:
-                state.camera.regions = state.session.lesson.regions
+            if before is None or before.request is not opened.request:
+                state.camera.regions = opened.request.lesson.regions
             for view in self.views:
-                view.data_changed(is_new_table)
+                view.data_changed(is_new_table=before is None or before.table is not opened.table)
         run = opened, run_key(state.session.settings)
-        state.place_cursor(run != self._seen_run, is_new_table)
+        state.place_cursor(run != self._seen_run, before)
         if run != self._seen_run:
             self._seen_run = run
             for view in self.views:
@@ -225,12 +229,23 @@ class Workspace(Screen[None]):
 
     def _laid_out(self, _: object) -> None:
         # Textual can leave out a widget's Resize event, so the sizes themselves are watched.
-        sizes = [each.size for each in self.walk_children(Widget)]
-        if sizes != self._seen_sizes:
+        if (sizes := self._sizes()) != self._seen_sizes:
             self._seen_sizes = sizes
             self.changed()
 
+    def _sizes(self) -> list[Size]:
+        return [each.size for each in self.walk_children(Widget)]
+
+    def _check_settled(self, when_drawn: list[Size]) -> None:
+        """The layout has settled once drawing no longer changes it."""
+        if self._sizes() == when_drawn and (self._front.size.area or self.is_too_small):
+            self.is_settling = False
+        self.changed()
+
     def on_resize(self) -> None:
+        self.changed()
+
+    def on_screen_resume(self) -> None:
         self.changed()
 
     def on_descendant_focus(self) -> None:
@@ -253,6 +268,8 @@ class Workspace(Screen[None]):
         self.is_drawing_due = False
         if is_up:
             self.draw()
+            if self.is_settling and self.is_active:
+                self.call_after_refresh(self._check_settled, self._sizes())
             self._drawn()
 
     def draw(self) -> None:

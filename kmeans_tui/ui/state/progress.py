@@ -1,15 +1,15 @@
 """How far some long work has come."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from kmeans_tui.analysis.progress import Report
+from kmeans_tui.present.countdown import Countdown
 
 # After this long, work is slow enough to be shown, with the key that cancels it.
 SLOW_SECONDS = 0.4
-# The time left is not guessed from less of the work than this.
-LEAST_SHARE = 0.03
 
 
 @dataclass(eq=False)
@@ -17,33 +17,29 @@ class Progress:
     doing: str
     share: float | None = None
     """From 0 to 1, for work that can tell."""
+    time_left: str = ""
     is_slow: bool = False
-    _began: float = field(default_factory=time.monotonic)
-    _seconds_left: float | None = None
-
-    def advance(self, share: float) -> None:
-        self.share = share
-        if share >= LEAST_SHARE:
-            self._seconds_left = (time.monotonic() - self._began) * (1 - share) / share
-
-    @property
-    def words(self) -> str:
-        words, seconds = f"{self.share or 0:.0%}", self._seconds_left
-        if seconds is None:
-            return words
-        left = f"{round(seconds / 60)} min" if seconds >= 90 else f"{max(1, round(seconds))} s"
-        return f"{words}, {left} left"
 
     @contextmanager
-    def timed(self, changed: Callable[[], None]) -> Iterator[None]:
-        """Around the work, to mark it as slow when it has become so."""
+    def followed(self, changed: Callable[[], None]) -> Iterator[Report]:
+        """Around the work. Yields what the worker's thread reports to."""
+        loop, countdown = asyncio.get_running_loop(), Countdown()
 
         def become_slow() -> None:
             self.is_slow = True
             changed()
 
-        timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, become_slow)
+        def advance(doing: str, share: float) -> None:
+            self.doing, self.share = doing, share
+            self.time_left = countdown.time_left(doing, share)
+            changed()
+
+        def report(doing: str, share: float) -> None:
+            with suppress(RuntimeError):  # The loop has closed, and nobody is looking.
+                loop.call_soon_threadsafe(advance, doing, share)
+
+        timer = loop.call_later(SLOW_SECONDS, become_slow)
         try:
-            yield
+            yield report
         finally:
             timer.cancel()

@@ -62,6 +62,13 @@ def searches(settings: Settings) -> bool:
     return isinstance(settings.start, Method) and settings.start.searches
 
 
+def _as_estimate(step: Step, dataset: Dataset) -> Step:
+    """A step on the sample of a large file, with sizes that stand for the whole."""
+    if step.shares is None:
+        return replace(step, on_sample=True)
+    return replace(step, on_sample=True, sizes=(step.shares * dataset.rows_used).round().astype(int))
+
+
 def run_key(settings: Settings) -> Settings:
     """Just the settings that decide a run."""
     return replace(settings, k_range=None, init=settings.start)
@@ -126,7 +133,7 @@ class Runs:
 
         def steps_then_result() -> Iterator[Step | Result]:
             run = start_run(dataset, settings)
-            yield from run
+            yield from (_as_estimate(step, dataset) for step in run) if dataset.sample else run
             yield run.result()
 
         def become_overdue() -> None:

@@ -1,25 +1,28 @@
 """The data and the settings, and keeping the two consistent while either changes."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 
-from kmeans_tui.analysis.cluster import Clustering, check_run, inherited_names
-from kmeans_tui.core.api import MAX_K
+from kmeans_tui.analysis.cluster import check_run, inherited_names
+from kmeans_tui.analysis.opening import open_dataset, prepared_again
+from kmeans_tui.analysis.progress import Report
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.start import Method
 from kmeans_tui.data.catalogue import CATALOGUE, Opening
-from kmeans_tui.data.features.dataset import Dataset, prepare
-from kmeans_tui.data.read.load import is_bundled, load_table
+from kmeans_tui.data.features.dataset import prepare
+from kmeans_tui.data.read.load import is_bundled
+from kmeans_tui.data.read.source import TableSource
 from kmeans_tui.data.table import Table
 from kmeans_tui.engine import Jobs, compute
-from kmeans_tui.plot.plane import Direction, opening_direction
+from kmeans_tui.errors import InputError
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.settings.reading import Reading
 from kmeans_tui.settings.start import k_of
-from kmeans_tui.text import count
+from kmeans_tui.ui.state.loading import Glimpse, glimpse
+from kmeans_tui.ui.state.opened import Opened, Request
 from kmeans_tui.ui.state.progress import Progress
 from kmeans_tui.ui.state.runs import Runs
 from kmeans_tui.ui.state.sweep import Sweep
@@ -28,47 +31,16 @@ FIRST_K = 3
 MANY_CELLS = 1_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Opened:
-    """A table, and the features that are being clustered."""
-
-    data: str
-    reading: Reading
-    table: Table
-    dataset: Dataset
-    most_k: int
-    direction: Direction
-    """The best way to look at it first."""
-    is_preview: bool = False
-    """True for the first rows of a file whose others are still being read."""
-
-    @property
-    def rows_in_brief(self) -> str:
-        dataset = self.dataset
-        if self.is_preview:
-            return f"first {count(len(dataset.used), 'row')}"
-        return (
-            f"{len(dataset.scaled):,} sampled"
-            if dataset.sample
-            else count(len(dataset.scaled), "row")
-        )
-
-    def clustering(self, settings: Settings, result: Result) -> Clustering:
-        return Clustering(self.data, self.reading, self.table, self.dataset, settings, result)
-
-
 @dataclass(eq=False)
 class Change:
     """New data, or new features, on their way."""
 
     progress: Progress
     choices: Settings
-
-
-def _prepared(data: str, reading: Reading, table: Table, settings: Settings) -> Opened:
-    dataset = prepare(table, settings)
-    most_k = dataset.points.distinct_rows(MAX_K)
-    return Opened(data, reading, table, dataset, most_k, opening_direction(dataset))
+    has_preview: bool = False
+    """Whether the first rows of the new data are on screen in the meantime."""
+    replaced: tuple[Opened, Settings] | None = None
+    """What they took the place of, which comes back if the change comes to nothing."""
 
 
 def _how_to_run(settings: Settings) -> Settings:
@@ -77,13 +49,27 @@ def _how_to_run(settings: Settings) -> Settings:
     return Settings(init=init, seed=settings.seed, max_iter=settings.max_iter)
 
 
-def _opening_on(lesson: Opening, settings: Settings, dataset: Dataset) -> Settings:
-    """With the start that shows a lesson, if the user gave none."""
-    if settings.init is not None or lesson.start is Method.AUTO:
-        return settings
-    suits = k_of(lesson.start) in (None, settings.k) and dataset.used.all()
+def _first_settings(choices: Settings, opened: Opened) -> Settings:
+    """With a K and, if the user gave no start, the one that shows the data's lesson."""
+    k = choices.k or opened.table.default_k or min(FIRST_K, opened.most_k)
+    lesson = opened.request.lesson
+    if choices.init is not None or lesson.start is Method.AUTO:
+        return replace(choices, k=k)
+    suits = k_of(lesson.start) in (None, k) and opened.dataset.used.all()
     start = lesson.start if suits else Method.PLUS_PLUS
-    return replace(settings, init=start, seed=settings.seed or lesson.seed)
+    return replace(choices, k=k, init=start, seed=choices.seed or lesson.seed)
+
+
+def _carried_over(settings: Settings, before: Opened, opened: Opened) -> Settings:
+    """For other rows or features of the same data. A start that does not suit them gives way."""
+    settings = settings.with_k(min(settings.k or FIRST_K, opened.most_k))
+    if isinstance(settings.start, Method):
+        return settings
+    if opened.dataset.features == before.dataset.features:
+        with suppress(InputError):
+            check_run(opened.dataset, settings)
+            return settings
+    return replace(settings, init=Method.AUTO)
 
 
 def _fingerprint(result: Result) -> bytes:
@@ -103,8 +89,6 @@ class Session:
         self.sweep: Sweep | None = None
         self.preferred = _how_to_run(settings)
         """The start, seed and limit that the user has given, which hold for the next table too."""
-        self.lesson = Opening()
-        """How the table is meant to be first seen."""
         self.pending: Change | None = None
         self.failed_data = ""
         """What was last asked for, until it opens."""
@@ -133,51 +117,76 @@ class Session:
         self._names[_fingerprint(result)] = tuple(names) if any(names) else ()
         self.changed()
 
-    def open(
-        self,
-        data: str,
-        reading: Reading,
-        under_way: Future[Table] | None = None,
-        lesson: Opening | None = None,
-    ) -> None:
+    def open(self, data: str, reading: Reading, under_way: Future[Glimpse] | None = None) -> None:
+        """`under_way` is a first look that has been begun already."""
+        lesson = CATALOGUE[data].opening if is_bundled(data) else Opening()
+        look = under_way.result if under_way else lambda: glimpse(data, reading)
+        self._open(Request(data, reading, lesson), look)
+
+    def open_table(self, data: str, table: Table, lesson: Opening) -> None:
+        """`data` is what a command would call it."""
+        self._open(Request(data, Reading(), lesson), lambda: Glimpse(TableSource(table)))
+
+    def _open(self, request: Request, look: Callable[[], Glimpse]) -> None:
         """The settings at launch hold for the first table. A later one starts afresh."""
+        self.cancel_change()
         choices = self.preferred if self.opened else self.settings
-        opening = lesson or (CATALOGUE[data].opening if is_bundled(data) else Opening())
-        load = under_way.result if under_way else partial(load_table, data, reading)
+        name = "standard input" if request.data == "-" else request.data
+        change = Change(Progress(f"Reading {name}…"), choices)
 
         def adopt(opened: Opened) -> None:
-            k = choices.k or opened.table.default_k or min(FIRST_K, opened.most_k)
-            self._adopt(opened, _opening_on(opening, replace(choices, k=k), opened.dataset))
-            self.lesson = opening
-            self._names.clear()
-            self.failed_data = ""
+            self._adopt(opened, _first_settings(choices, opened))
             self.follows_advice = choices.k is None and opened.table.default_k is None
 
-        self.failed_data, self.failed_reading = data, reading
-        change = Change(Progress(f"Reading {'standard input' if data == '-' else data}…"), choices)
-        self._begin(change, lambda: _prepared(data, reading, load(), choices), adopt)
+        async def show_first(rows: Table) -> None:
+            before = (self.opened, self.settings) if self.opened else None
+            # What is wrong with these rows, such as too few for K, may not be with them all.
+            with suppress(InputError):
+                adopt(await compute(lambda: Opened.of(request, prepare(rows, choices), True)))
+                change.has_preview, change.replaced, change.progress.is_slow = True, before, True
+                self.changed()
+
+        async def load(report: Report) -> None:
+            seen = await compute(look)
+            if seen.first_rows:
+                await show_first(seen.first_rows)
+            opened = await compute(
+                lambda: Opened.of(request, open_dataset(seen.source, choices, report))
+            )
+            if change.has_preview and self.opened:
+                self._adopt(opened, _carried_over(self.settings, self.opened, opened))
+            else:
+                adopt(opened)
+            change.replaced = None
+            self._names.clear()
+            self.failed_data = ""
+
+        self.failed_data, self.failed_reading = request.data, request.reading
+        self._begin(change, load)
 
     def choose(self, choices: Settings) -> None:
-        """Take the features, scaling and treatment of gaps from `choices`."""
-        old = self.opened
+        """Take the choice of rows, features and scaling from `choices`."""
+        old, before = self.opened, self.settings
         assert old
+        if self.pending:
+            raise InputError("The data is still being read: wait for it, or press Escape.")
 
-        def adopt(opened: Opened) -> None:
-            settings = self.settings.prepared_as(choices).with_k(min(self.k, opened.most_k))
-            has_other_features = opened.dataset.features != old.dataset.features
-            if has_other_features and not isinstance(settings.start, Method):
-                settings = replace(settings, init=Method.AUTO)
-            self._adopt(opened, settings)
+        def prepared(report: Report) -> Opened:
+            dataset = prepared_again(old.dataset, before, choices, report)
+            return Opened.of(old.request, dataset, old.is_preview)
 
-        change = Change(Progress("Preparing the features…"), choices)
-        self._begin(change, lambda: _prepared(old.data, old.reading, old.table, choices), adopt)
+        async def load(report: Report) -> None:
+            opened = await compute(lambda: prepared(report))
+            self._adopt(opened, _carried_over(self.settings.prepared_as(choices), old, opened))
+
+        self._begin(Change(Progress("Preparing the features…"), choices), load)
 
     def prefer(self, typed: dict[str, str]) -> None:
         self.preferred = _how_to_run(self.preferred.changed(typed))
 
     def cancel_change(self) -> None:
         self.jobs.cancel(Change)
-        self.pending = None
+        self._end_change()
 
     def apply(self, settings: Settings) -> None:
         """Change anything that leaves the data as it is."""
@@ -187,29 +196,32 @@ class Session:
         self._renew_sweep()
 
     def start_sweep(self) -> None:
-        if self.sweep and self.sweep.is_possible and not self.sweep.is_started:
-            self.sweep.is_started = True
-            self.jobs.start(Sweep, self.sweep.compute(self.changed))
+        sweep = self.sweep
+        if sweep and sweep.is_possible and not (sweep.is_started or sweep.is_waiting):
+            sweep.is_started = True
+            self.jobs.start(Sweep, sweep.compute(self.changed))
 
-    def _begin(
-        self, change: Change, work: Callable[[], Opened], adopt: Callable[[Opened], None]
-    ) -> None:
-        """Make this the one pending change, in place of any other."""
-
+    def _begin(self, change: Change, load: Callable[[Report], Awaitable[None]]) -> None:
         async def carry_out() -> None:
             # Cancelled work leaves cycles that hold earlier data, and Python looks for them seldom.
             if self.opened and self.opened.dataset.scaled.size > MANY_CELLS:
                 gc.collect()
             try:
-                with change.progress.timed(self.changed):
-                    adopt(await compute(work))
+                with change.progress.followed(self.changed) as report:
+                    await load(report)
             finally:
                 if self.pending is change:
-                    self.pending = None
-                self.changed()
+                    self._end_change()
 
         self.pending = change
         self.jobs.start(Change, carry_out())
+        self.changed()
+
+    def _end_change(self) -> None:
+        change, self.pending = self.pending, None
+        if change and change.replaced:
+            self._adopt(*change.replaced)
+            self.follows_advice = False
         self.changed()
 
     def _adopt(self, opened: Opened, settings: Settings) -> None:
@@ -227,6 +239,7 @@ class Session:
         if ks is not None:
             ks = range(ks.start, min(ks.stop, self.opened.most_k + 1))
         sweep = Sweep(self.opened.dataset, ks, settings.seed, settings.for_search().max_iter)
+        sweep.is_waiting = self.opened.is_preview
         if sweep != self.sweep:
             self.jobs.cancel(Sweep)
             self.sweep = sweep

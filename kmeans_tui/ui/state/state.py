@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kmeans_tui.analysis.cluster import Clustering, start_run
+from kmeans_tui.analysis.progress import Report
 from kmeans_tui.core.arrays import Ints
 from kmeans_tui.core.start import Method
 from kmeans_tui.engine import Jobs, compute
@@ -16,7 +17,8 @@ from kmeans_tui.ui.state.camera import Camera
 from kmeans_tui.ui.state.cursor import Cursor, Player
 from kmeans_tui.ui.state.progress import Progress
 from kmeans_tui.ui.state.runs import Playback
-from kmeans_tui.ui.state.session import Opened, Session
+from kmeans_tui.ui.state.session import Session
+from kmeans_tui.ui.state.opened import Opened
 from kmeans_tui.ui.wording import in_the_app
 
 
@@ -118,10 +120,13 @@ class State:
         self.player.pause()
         self._opening_step = at_step
 
-    def place_cursor(self, is_new_run: bool, is_new_table: bool) -> None:
+    def place_cursor(self, is_new_run: bool, before: Opened | None) -> None:
         """A new run is shown from its start, unless the last one was left at its end."""
-        if is_new_table:
+        opened = self.need_data()
+        if before is None or before.request is not opened.request:
             self._opening_step = 0
+        elif before.is_preview and not opened.is_preview:
+            self._opening_step = self.cursor.position
         if is_new_run or self._opening_step is not None:
             self.cursor.restart(self._opening_step)
         self._opening_step = None
@@ -137,13 +142,16 @@ class State:
     def set_k(self, k: int) -> None:
         before = self.session.settings
         settings = before.with_k(parse("k", str(k)))
-        if settings.init != before.init and before.init == self.session.lesson.start:
+        if settings.init != before.init and self._is_lesson_start(before):
             # A lesson that is checked by hand must not turn into a search.
             self.apply(replace(settings, init=Method.PLUS_PLUS))
             return
         self.apply(settings)
         if settings.init != before.init:
             self.tell(f"The given start was for K={before.k}, so K={k} starts from auto.")
+
+    def _is_lesson_start(self, settings: Settings) -> bool:
+        return self.opened is not None and settings.init == self.opened.request.lesson.start
 
     @property
     def progress(self) -> Progress | None:
@@ -170,16 +178,16 @@ class State:
         settings, finished = session.settings, self.clustering()
         sweep = session.sweep.latest if session.sweep and session.sweep.advice else None
 
-        def write() -> list[str]:
+        def write(report: Report) -> list[str]:
             found = finished or opened.clustering(
                 settings, start_run(opened.dataset, settings).result()
             )
-            return outputs.write(found, sweep, force)
+            return outputs.write(found, sweep, force, report)
 
-        async def report() -> None:
+        async def carry_out() -> None:
             try:
-                with progress.timed(self.changed):
-                    self.tell(" ".join(await compute(write)))
+                with progress.followed(self.changed) as report:
+                    self.tell(" ".join(await compute(lambda: write(report))))
             finally:
                 if self._exports.get(outputs) is progress:
                     del self._exports[outputs]
@@ -188,5 +196,5 @@ class State:
             raise InputError("Those files are still being written.")
         progress = Progress(f"Writing {listing([path.name for path in outputs.paths])}…")
         self._exports[outputs] = progress
-        self.jobs.start(outputs, report())
+        self.jobs.start(outputs, carry_out())
         self.changed()

@@ -25,6 +25,8 @@ class Sweep:
     max_iter: int
     latest: choose.Sweep | None = field(default=None, compare=False)
     is_started: bool = field(default=False, compare=False)
+    is_waiting: bool = field(default=False, compare=False)
+    """For the rest of the rows: advice on the first ones alone would mislead."""
 
     @property
     def is_possible(self) -> bool:
@@ -47,6 +49,8 @@ class Sweep:
     def progress(self) -> str:
         if not self.is_possible:
             return ""
+        if self.is_waiting:
+            return "waiting for all the rows…"
         return self.latest.progress if self.latest else f"trying K={self.span.start}…"
 
     async def compute(self, changed: Callable[[], None]) -> None:

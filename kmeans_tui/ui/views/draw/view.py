@@ -138,11 +138,10 @@ class DrawView(View):
 
     def _cluster(self) -> None:
         sketch = self.easel.sketch
-        table: Future[Table] = Future()
-        table.set_result(sketch.table())
+        table = sketch.table()
         # The command that the export shows must not name a file that holds something else.
         data = str(sketch.path) if sketch.path and sketch.is_saved else "unsaved-drawing.csv"
-        self.state.session.open(data, Reading(), table, Opening(regions=True))
+        self.state.session.open_table(data, table, Opening(regions=True))
         self.shell.go_home()
 
     async def _ask_where(self) -> None:

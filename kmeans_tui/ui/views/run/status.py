@@ -25,6 +25,8 @@ PHASES: dict[StepKind, str] = {
     "relocate": "search",
     "refine": "search",
 }
+FIRST_TIPS = "Press → to step, or v to watch k-means++ pick a start.", "Press → to step."
+LATER_TIPS = "Drag a center, or click a point; w shows the working.", "w shows the working."
 # With less width than this, the timeline does without the iteration's number.
 ROOM_FOR_ITERATION = 76
 
@@ -69,26 +71,23 @@ def remarks(state: State) -> list[str]:
     if not (opened and sweep):
         return [""]
     if opened.is_preview:
-        return ["These are only the first rows, while the rest are read.", "Only the first rows."]
-    asides = []
+        rest = "The rest are being read." if state.session.pending else "The rest were not read."
+        return [f"These are only the {opened.rows_in_brief}. {rest}"]
+    tips, asides = [], []
     if lesson := opened.table.lesson:
-        if state.cursor.position == 0:
-            asides.append(f"{lesson} Press → to step, or v to watch k-means++ pick a start.")
-            asides.append(f"{lesson} Press → to step.")
-        else:
-            asides.append(f"{lesson} Drag a center, or click a point; w shows the working.")
-            asides.append(f"{lesson} w shows the working.")
-        asides.append(lesson)
+        tips = [f"{lesson} {tip}" for tip in (LATER_TIPS if state.cursor.position else FIRST_TIPS)]
+        asides = [lesson]
     elif advice := sweep.advice:
         brief = advice.headline
         if state.is_on_advice:
             brief = f"Moved to the advised K={advice.useful_k}."
         asides = [advice.reason, f"{brief} Press 3 for why.", brief]
-    return [
-        f"{first} {second}".strip()
-        for second in [*asides, ""]
-        for first in _left_out(opened.dataset)
-    ]
+    facts = _left_out(opened.dataset)
+    if opened.dataset.sample:
+        facts = [f"A weighted sample is shown; an export labels every row. {each}" for each in facts]
+        facts.append("A weighted sample is shown.")
+    fuller = [f"{facts[0]} {each}".strip() for each in tips]
+    return fuller + [f"{first} {second}".strip() for second in [*asides, ""] for first in facts]
 
 
 def _left_out(dataset: Dataset) -> list[str]:
