@@ -11,8 +11,8 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import plain
 from kmeans_tui.text import count, printable, shortened
 from kmeans_tui.ui.commands import Action, Hint, symbol
-from kmeans_tui.ui.state.progress import Progress
 from kmeans_tui.ui.state.opened import Opened
+from kmeans_tui.ui.state.progress import Progress
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.widgets.pane import LinkedLine, Pane
 

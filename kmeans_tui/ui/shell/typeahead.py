@@ -64,10 +64,13 @@ class TypeAhead:
         command, pending = self._command_for(event), self._shell.state.session.pending
         if command is self._shell.shared.quit:
             return command.is_ready()
-        if pending and not (command and command.is_urgent and pending.progress.is_slow):
-            # The first rows can be looked at, but a dialog acts on the data as a whole.
-            if not pending.has_preview or (command and command.takes_text):
-                return False
+        is_let_through = pending is None or (
+            command is not None and command.is_urgent and pending.progress.is_slow
+        )
+        # The first rows can be looked at, but a dialog acts on the data as a whole.
+        is_on_preview = pending and pending.has_preview and not (command and command.takes_text)
+        if not (is_let_through or is_on_preview):
+            return False
         return command is None or command.is_ready()
 
     def _overtakes(self, event: Input) -> bool:

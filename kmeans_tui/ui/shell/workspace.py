@@ -18,8 +18,8 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.ui.commands import Action, Command, Groups, Hint
 from kmeans_tui.ui.shell.bars import Footer, Header, Notice, Status
 from kmeans_tui.ui.shell.shared import Shared
-from kmeans_tui.ui.state.runs import run_key
 from kmeans_tui.ui.state.opened import Opened
+from kmeans_tui.ui.state.runs import run_key
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.views.registry import VIEWS
 from kmeans_tui.ui.views.view import AnyView, View

@@ -66,7 +66,9 @@ def _as_estimate(step: Step, dataset: Dataset) -> Step:
     """A step on the sample of a large file, with sizes that stand for the whole."""
     if step.shares is None:
         return replace(step, on_sample=True)
-    return replace(step, on_sample=True, sizes=(step.shares * dataset.rows_used).round().astype(int))
+    return replace(
+        step, on_sample=True, sizes=(step.shares * dataset.rows_used).round().astype(int)
+    )
 
 
 def run_key(settings: Settings) -> Settings:

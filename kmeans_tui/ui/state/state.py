@@ -15,10 +15,10 @@ from kmeans_tui.settings.reading import ReadingError
 from kmeans_tui.text import explain, listing, printable
 from kmeans_tui.ui.state.camera import Camera
 from kmeans_tui.ui.state.cursor import Cursor, Player
+from kmeans_tui.ui.state.opened import Opened
 from kmeans_tui.ui.state.progress import Progress
 from kmeans_tui.ui.state.runs import Playback
 from kmeans_tui.ui.state.session import Session
-from kmeans_tui.ui.state.opened import Opened
 from kmeans_tui.ui.wording import in_the_app
 
 

@@ -1,7 +1,6 @@
 """A sheet to draw points on, with the mouse or the keys, and then cluster or save them."""
 
 import os
-from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -10,14 +9,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from kmeans_tui.data.catalogue import Opening
-from kmeans_tui.data.table import Table
 from kmeans_tui.engine import Derived
 from kmeans_tui.errors import EXPECTED_ERRORS, InputError
 from kmeans_tui.plot.backdrop import Backdrop
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter import Scene, draw_scatter
 from kmeans_tui.settings.clustering import Settings
-from kmeans_tui.settings.reading import Reading
 from kmeans_tui.text import count, printable
 from kmeans_tui.ui.commands import Command, Groups, Hint
 from kmeans_tui.ui.state.state import State

@@ -84,7 +84,9 @@ def remarks(state: State) -> list[str]:
         asides = [advice.reason, f"{brief} Press 3 for why.", brief]
     facts = _left_out(opened.dataset)
     if opened.dataset.sample:
-        facts = [f"A weighted sample is shown; an export labels every row. {each}" for each in facts]
+        facts = [
+            f"A weighted sample is shown; an export labels every row. {each}" for each in facts
+        ]
         facts.append("A weighted sample is shown.")
     fuller = [f"{facts[0]} {each}".strip() for each in tips]
     return fuller + [f"{first} {second}".strip() for second in [*asides, ""] for first in facts]
