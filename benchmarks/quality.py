@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 import kmeans_tui
 from benchmarks.measure import geometric_mean, heading, row, timed
 from kmeans_tui.core.assess.advice import advise
+from kmeans_tui.core.assess.choice.inquiry import Inquiry
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.start import Method
 from kmeans_tui.core.sweep import sweep_scores
@@ -92,7 +93,7 @@ def swept(values, top):
     """The suggested K, and how often WCSS rose with K."""
     points = Points(values)
     scores = list(sweep_scores(points, range(1, top + 1), Method.AUTO, 0, 300))
-    return advise(points, scores, 0).suggested_k, (
+    return advise(Inquiry(points, 0), scores).suggested_k, (
         np.diff([each.wcss for each in scores]) > 0
     ).sum()
 

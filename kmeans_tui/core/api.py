@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from numpy.typing import ArrayLike
 
+from kmeans_tui.core.assess.advice import Advice, advised_sweep
 from kmeans_tui.core.checks import as_matrix, whole_number
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result, Step
@@ -53,14 +54,36 @@ def sweep(
     weights: ArrayLike | None = None,
 ) -> list[Result]:
     """What `fit` gives for each K. Values of K above the number of distinct rows are left out."""
+    checked = _values_of_k(ks)
+    return list(
+        sweep_results(Points(points, weights), checked, Method.AUTO, *_limits(seed, max_iter))
+    )
+
+
+def choose_k(
+    points: ArrayLike,
+    ks: Iterable[int] | None = None,
+    seed: int = 0,
+    weights: ArrayLike | None = None,
+) -> Advice:
+    """Which K to use for (n, d) `points`, and how sure that is. The points are not scaled.
+
+    The advice has `useful_k`, `structure` ("distinct", "overlapping" or "none"), `suggested_k`
+    (which is 1 with no structure) and `reason`. With no `ks` it looks as far as the data calls for.
+    """
+    checked = None if ks is None else sorted(set(_values_of_k(ks)))
+    *_, finished = advised_sweep(Points(points, weights), checked, Method.AUTO, *_limits(seed, 300))
+    assert finished.advice is not None
+    return finished.advice
+
+
+def _values_of_k(ks: Iterable[int]) -> list[int]:
     if not isinstance(ks, Iterable):
         raise InputError(f"The values of K must be a sequence such as range(1, 11), not {ks!r}.")
     checked = [whole_number(k, "K", 1, MAX_K) for k in ks]
     if not checked:
         raise InputError("The sweep needs at least one value of K.")
-    return list(
-        sweep_results(Points(points, weights), checked, Method.AUTO, *_limits(seed, max_iter))
-    )
+    return checked
 
 
 def _limits(seed: int, max_iter: int) -> tuple[int, int]:

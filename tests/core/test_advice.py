@@ -1,16 +1,33 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
-from kmeans_tui.core.assess.advice import advise, find_elbow
+from kmeans_tui import choose_k
+from kmeans_tui.core.assess.advice import advised_sweep
+from kmeans_tui.core.assess.choice.elbow import find_elbow
+from kmeans_tui.core.assess.choice.valleys import find_valleys
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.start import Method
-from kmeans_tui.core.sweep import sweep_scores
+from kmeans_tui.data.catalogue import CATALOGUE
+from kmeans_tui.data.features.dataset import prepare
+from kmeans_tui.data.read.load import load_table
+from kmeans_tui.errors import InputError
+from kmeans_tui.settings.clustering import Settings
+from kmeans_tui.settings.reading import Reading
 from tests.support import blobs, bundled_points
 
+USUAL = range(1, 11)
 
-def advice_on(values, ks=range(1, 11), is_log=False):
-    points = Points(values)
-    return advise(points, list(sweep_scores(points, ks, Method.AUTO, 0, 300)), 0, is_log)
+
+def clouds(centers, sizes, seed=0):
+    points = np.repeat(np.array(centers, float), sizes, axis=0)
+    return points + np.random.default_rng(seed).normal(size=points.shape)
+
+
+def bundled(name):
+    return prepare(load_table(name, Reading()), Settings()).points.values
 
 
 def test_the_elbow():
@@ -22,14 +39,21 @@ def test_the_elbow():
 
 @pytest.mark.parametrize("k", [2, 4, 7])
 def test_clear_clusters_are_counted(k):
-    advice = advice_on(blobs(1200, 5, k, seed=k))
+    advice = choose_k(blobs(1200, 5, k, seed=k))
     assert advice.suggested_k == advice.useful_k == advice.elbow == k
-    assert f"K={k}" in advice.reason
+    assert advice.structure == "distinct"
+    assert advice.reason.startswith(f"Use K={k}: ") and "wider" not in advice.reason
+
+
+def test_overlapping_groups_are_segments():
+    advice = choose_k(clouds([[0, 0], [3.2, 0], [1.6, 2.8]], 700))
+    assert (advice.suggested_k, advice.structure) == (3, "overlapping")
+    assert "useful segments" in advice.reason
 
 
 @pytest.mark.parametrize("d", [2, 12])
 @pytest.mark.parametrize(
-    "shape", ["uniform", "round", "stretched", "skewed", "exponential", "whole"]
+    "shape", ["uniform", "round", "stretched", "skewed", "exponential", "whole", "coins"]
 )
 def test_noise_has_no_structure_but_still_gets_a_useful_k(shape, d):
     rng = np.random.default_rng(d)
@@ -41,16 +65,28 @@ def test_noise_has_no_structure_but_still_gets_a_useful_k(shape, d):
         "skewed": np.exp(normal),
         "exponential": rng.exponential(size=normal.shape),
         "whole": rng.integers(1, 11, normal.shape),
+        "coins": rng.integers(2, size=normal.shape),
     }
-    advice = advice_on(noise[shape])
+    advice = choose_k(noise[shape], USUAL)
     assert advice.suggested_k == 1 < advice.useful_k
-    assert "no cluster structure" in advice.reason
+    assert advice.structure == "none" and "no cluster structure" in advice.reason
+
+
+def test_noise_with_more_columns_than_rows_has_no_structure():
+    points = np.random.default_rng(0).normal(size=(200, 600)).astype(np.float32)
+    assert choose_k(points).structure == "none"
+
+
+def test_flags_that_go_together_are_groups():
+    rng = np.random.default_rng(0)
+    patterns = np.kron(np.eye(3), np.ones(5))[rng.integers(3, size=900)]
+    assert choose_k(np.abs(patterns - (rng.random(patterns.shape) < 0.08))).suggested_k == 3
 
 
 def test_a_small_group_beside_a_large_one_is_structure():
     points = np.random.default_rng(0).normal(size=(3000, 10))
     points[:300, 0] += 6
-    assert advice_on(points).suggested_k == 2
+    assert choose_k(points).suggested_k == 2
 
 
 @pytest.mark.parametrize(
@@ -59,31 +95,106 @@ def test_a_small_group_beside_a_large_one_is_structure():
         ([[0], [10], [20]], 300),
         ([[0, 0], [10, 0], [5, 9]], [3000, 60, 60]),
         ([[0, 0], [50, 50]], [15_000, 5]),
+        ([[0, 0], [20, 0], [300, 300]], [100_000, 100_000, 8]),
         ([[0, 0], [0, 50], [50, 0], [50, 50]], 2),
     ],
-    ids=["one column", "unequal", "tiny and far", "four pairs"],
+    ids=["one column", "unequal", "tiny and far", "too few for a plain sample", "four pairs"],
 )
 def test_separate_groups_are_not_sliced(centers, sizes):
-    points = np.repeat(centers, sizes, axis=0)
-    noise = np.random.default_rng(0).normal(size=points.shape)
-    assert advice_on(points + noise).suggested_k == len(centers)
+    assert choose_k(clouds(centers, sizes)).suggested_k == len(centers)
+
+
+def test_a_cluster_of_outliers_is_pointed_out_and_is_no_group():
+    three = clouds([[0, 0], [10, 0], [5, 9]], 150)
+    far = choose_k(np.vstack([three, [[999, 0], [999, 1]]]))
+    assert far.useful_k == 4 and "check those rows" in far.reason
+    assert choose_k(np.vstack([three, [[5, 30]]])).useful_k == 3
+    assert choose_k(np.vstack([clouds([[0, 0]], 400), [[999, 999]]])).structure == "none"
+
+
+def test_a_second_good_k_is_named():
+    advice = choose_k(bundled("penguins"))
+    assert {advice.useful_k, advice.second_k} == {2, 3}
+    assert f"K={advice.second_k} is also good" in advice.reason
+
+
+@pytest.mark.parametrize("name", ["rings", "stretched"])
+def test_shapes_that_k_means_cuts_across_make_it_the_wrong_tool(name):
+    lesson = CATALOGUE[name]
+    advice = choose_k(bundled(name))
+    assert "wrong tool" in advice.headline and "wider" not in advice.reason
+    assert advice.useful_k == lesson.k
+
+
+def test_the_answer_does_not_follow_the_range():
+    rng = np.random.default_rng(0)
+    months, price = rng.integers(1, 73, 1500), rng.uniform(20, 120, 1500)
+    points = np.column_stack([months, price, months * price])
+    answers = [choose_k(points / points.std(axis=0), range(1, top + 1)) for top in (10, 14, 24)]
+    assert len({each.useful_k for each in answers}) == 1 and answers[0].useful_k < 10
 
 
 def test_the_edge_of_the_range_asks_for_more():
-    assert "try a wider range" in advice_on(blobs(1500, 8, 9), range(1, 6)).reason
+    advice = choose_k(blobs(1500, 8, 9), range(1, 6))
+    assert advice.useful_k <= 5 and "try a wider range" in advice.reason
+
+
+@pytest.mark.parametrize(("d", "k"), [(8, 11), (64, 50)])
+def test_with_no_range_the_sweep_widens_and_closes_in(d, k):
+    sweeps = list(advised_sweep(Points(blobs(40 * k, d, k)), None, Method.AUTO, 0, 300))
+    tried = [each.k for each in sweeps[-1].scores]
+    assert (sweeps[-1].advice.useful_k, sweeps[-1].advice.structure) == (k, "distinct")
+    assert tried == sorted(set(tried)) and {k - 1, k, k + 1} <= set(tried) and len(tried) < 25
+    assert sweeps[0].span == USUAL and sweeps[-1].span[-1] == tried[-1]
+    assert all(each.progress for each in sweeps[:-1]) and not sweeps[-1].progress
+
+
+def test_many_small_groups_that_look_like_an_even_spread_are_found():
+    grid = [[8 * x, 8 * y] for x in range(7) for y in range(7)]
+    assert choose_k(clouds(grid, 60)).useful_k == 49
+
+
+def test_weights_count_as_repeated_rows():
+    points = clouds([[0, 0], [12, 0], [6, 11], [90, 90]], [100, 100, 100, 100])
+    weights = np.random.default_rng(0).integers(1, 4, 400) * (np.arange(400) < 300)
+    weighted, repeated = choose_k(points, weights=weights), choose_k(points.repeat(weights, 0))
+    assert weighted.reason == repeated.reason and weighted.useful_k == 3
+
+
+def test_large_weights_do_not_turn_noise_into_groups():
+    rng = np.random.default_rng(0)
+    advice = choose_k(rng.normal(size=(600, 3)), weights=rng.lognormal(8, 0.7, 600))
+    assert advice.structure == "none"
+
+
+def test_the_marks_of_noise_stand_beside_those_of_the_data():
+    advice = choose_k(blobs(3000, 4, 4) * 1000, USUAL)
+    assert [each.k for each in advice.noise] == [each.k for each in advice.marks] == list(USUAL)
+    assert advice.noise[0].wcss == pytest.approx(advice.marks[0].wcss)
+    assert advice.noise[3].wcss > advice.marks[3].wcss and advice.marks[3].is_parted
+
+
+def test_an_even_spread_has_no_valleys_though_its_clusters_narrow_towards_their_borders():
+    rows = np.random.default_rng(0).uniform(-2, 2, (60_000, 2))
+    angles = np.arange(6) * np.pi / 3
+    centers = np.vstack([[0, 0], np.column_stack([np.cos(angles), np.sin(angles)])])
+    labels = ((rows[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1)
+    is_near = np.hypot(*rows.T) < 1.5
+    valleys = find_valleys(rows[is_near], np.ones(is_near.sum()), labels[is_near])
+    assert valleys.depths[valleys.pairs[:, 0] == 0].max() < 0.1
 
 
 def test_a_tiny_table_is_thin_evidence():
-    advice = advice_on(bundled_points("sixteen-points"), range(1, 10))
+    advice = choose_k(bundled_points("sixteen-points"), range(1, 10))
     assert advice.elbow == 4 and advice.suggested_k in (4, 5)
-    assert "thin" in advice.reason and "K=5 close" in advice.reason
+    assert "thin" in advice.reason and "K=5 is close" in advice.reason
 
 
 @pytest.mark.parametrize(
     ("points", "expected"), [([[3.0]], 1), ([[3.0]] * 90, 1), ([[0.0], [1.0], [9.0]] * 30, 3)]
 )
 def test_degenerate_tables(points, expected):
-    assert advice_on(points).suggested_k == expected
+    assert choose_k(points).suggested_k == expected
 
 
 def test_skewed_groups_are_not_sliced_to_the_edge_of_the_range():
@@ -92,17 +203,34 @@ def test_skewed_groups_are_not_sliced_to_the_edge_of_the_range():
     points = segments.repeat([1600, 1000, 800, 480, 120], axis=0) * rng.lognormal(
         0, 0.35, (4000, 3)
     )
-    advice = advice_on(points / points.std(axis=0))
-    assert 3 <= advice.suggested_k <= 6 and "log scaling" in advice.reason
+    assert 3 <= choose_k(points / points.std(axis=0)).suggested_k <= 6
 
 
-def test_mostly_zeros_after_a_log_are_two_groups_and_need_no_second_log():
+def test_mostly_zeros_after_a_log_are_two_groups():
     rng = np.random.default_rng(0)
     claims = np.column_stack([rng.integers(1, 9, 150), rng.lognormal(7, 1, 150)])
     points = np.log1p(np.vstack([np.zeros((850, 2)), claims]))
-    advice = advice_on(points / points.std(axis=0), is_log=True)
-    assert advice.suggested_k == 2 and "log" not in advice.reason
+    assert choose_k(points / points.std(axis=0)).suggested_k == 2
 
 
-def test_a_cluster_of_outliers_is_pointed_out():
-    assert "check those rows" in advice_on(np.vstack([blobs(450, 2, 3), [[999, 0]]])).reason
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(
+    points=arrays(
+        float,
+        st.tuples(st.integers(1, 70), st.integers(1, 4)),
+        elements=st.sampled_from([0.0, 1.0, 2.5, -3.0, 1e9]),
+    ),
+    unit=st.sampled_from([1e-120, 1.0, 1e100]),
+    ks=st.sampled_from([None, [1], [1, 2], [1, 4, 12]]),
+)
+def test_any_table_gets_a_k_that_was_tried(points, unit, ks):
+    advice = choose_k(points * unit, ks)
+    assert advice.useful_k in [each.k for each in advice.marks]
+    assert (advice.suggested_k == 1) == (advice.structure == "none")
+    assert np.isfinite([each.likelihood for each in advice.marks + advice.noise]).all()
+
+
+@pytest.mark.parametrize("ks", [[], 5, [0, 1], [2.5], [50]])
+def test_values_of_k_are_checked(ks):
+    with pytest.raises(InputError):
+        choose_k(blobs(20, 2, 2), ks)

@@ -109,3 +109,32 @@ def test_stability_tells_real_clusters_from_arbitrary_ones():
     assert stability(Points(points), kmeans_tui.fit(points, 3), 0).min() > 0.99
     cloud = np.random.default_rng(0).normal(size=(300, 4))
     assert stability(Points(cloud), kmeans_tui.fit(cloud, 4), 0).mean() < 0.7
+
+
+def test_weighted_scores_are_those_of_repeated_rows():
+    points, weights = blobs(300, 3, 4), np.random.default_rng(0).integers(4, size=300)
+    result = kmeans_tui.fit(points, 3, weights=weights)
+    found = score(Points(points, weights), result, 0)
+    repeated = points.repeat(weights, axis=0), result.labels.repeat(weights)
+    assert found.silhouette == pytest.approx(metrics.silhouette_score(*repeated))
+    assert found.calinski_harabasz == pytest.approx(metrics.calinski_harabasz_score(*repeated))
+    assert not found.silhouette_is_estimate
+
+
+def test_rows_without_weight_do_not_unsettle_clusters():
+    groups = three_groups()
+    between = np.random.default_rng(0).uniform(0, 90, (2000, 2))
+    points, weights = np.vstack([groups, between]), np.repeat([2.5, 0], [len(groups), 2000])
+    result = kmeans_tui.fit(points, 3, weights=weights)
+    assert stability(Points(points, weights), result, 0).min() > 0.99
+
+
+@pytest.mark.parametrize(("d", "k"), [(1500, 6), (20, 120)])
+def test_wide_rows_and_many_clusters_are_still_judged_rightly(d, k):
+    points = blobs(2000, d, k).astype(np.float32)
+    result = kmeans_tui.fit(points, k)
+    assert np.median(stability(Points(points), result, 0)) > 0.95
+    exact = metrics.silhouette_score(points, result.labels)
+    assert silhouettes(Points(points), result, 0).mean == pytest.approx(exact, abs=0.01)
+    cloud = np.random.default_rng(0).normal(size=points.shape)
+    assert stability(Points(cloud), kmeans_tui.fit(cloud, k), 0).mean() < 0.7

@@ -1,208 +1,148 @@
-"""Which K? The elbow of the WCSS curve, and one suggestion with its reason."""
+"""Which K? The sweep that finds out, and the advice that it ends with."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
-import numpy as np
-
+from kmeans_tui.core.assess.choice import wording
+from kmeans_tui.core.assess.choice.decision import USUAL_K, Structure, decide, is_parted
+from kmeans_tui.core.assess.choice.elbow import find_elbow
+from kmeans_tui.core.assess.choice.evidence import Evidence
+from kmeans_tui.core.assess.choice.inquiry import Inquiry
+from kmeans_tui.core.assess.choice.widening import looks_further, next_k
 from kmeans_tui.core.assess.scores import Score, between_squares
-from kmeans_tui.core.assess.structure import Reference, has_valley
 from kmeans_tui.core.points import Points
+from kmeans_tui.core.start import Method
+from kmeans_tui.core.sweep import sweep_scores
+from kmeans_tui.core.threads import single_threaded_blas
 
-LEAST_SAG = 0.1
-# A corner ends a drop of this share of WCSS, which is this many times any later drop.
-LEAST_DROP = 0.2
-SHARP_CORNER = 4
-FEWEST_ROWS_TO_TEST = 50
-CLOSE = 0.95
-# Kaufman and Rousseeuw's silhouette for strong structure.
-STRONG = 0.7
-NO_BETTER_THAN_NOISE = "data with no groups in it would score as high"
+# Beyond the usual values of K, what noise would score is worked out at no more than these many.
+MOST_LARGE_KS_FOR_NOISE = 4
+
+
+@dataclass(frozen=True)
+class Marks:
+    """How one K scored. None stands where one cluster has no such score."""
+
+    k: int
+    wcss: float
+    silhouette: float | None
+    likelihood: float
+    """The gain in ICL over one cluster, for each row."""
+    valley: float | None
+    """The depth of the shallowest valley between neighbouring clusters, from 0 to 1."""
+    is_parted: bool
+    """Whether valleys part the clusters."""
 
 
 @dataclass(frozen=True)
 class Advice:
-    elbow: int | None
-    suggested_k: int
-    """1 means that there is no cluster structure."""
     useful_k: int
-    """The K to use: the suggestion or, with no structure, the best for segmenting anyway."""
-    reason: str
+    """The K to use. With no structure, it is the best for segmenting anyway."""
+    structure: Structure
+    headline: str
+    """One short sentence that leads with the K to use."""
+    detail: str
+    second_k: int | None = None
+    """Another good K, if there is one."""
+    elbow: int | None = None
+    marks: tuple[Marks, ...] = field(default=(), repr=False)
+    noise: tuple[Marks, ...] = field(default=(), repr=False)
+    """What data of the same spread, but with no groups, scores at some of the same K."""
 
     @property
-    def structure(self) -> Literal["distinct", "overlapping", "none"]:
-        return "none" if self.suggested_k == 1 else "distinct"
+    def suggested_k(self) -> int:
+        """The K to use, or 1 if there is no cluster structure."""
+        return 1 if self.structure == "none" else self.useful_k
 
     @property
-    def headline(self) -> str:
-        """One short sentence that leads with the K to use."""
-        if self.structure == "none":
-            return f"Use K={self.useful_k} to segment: the rows form no groups."
-        return f"Use K={self.useful_k}: the groups are distinct."
+    def reason(self) -> str:
+        """The headline and then the detail."""
+        return f"{self.headline} {self.detail}"
 
 
-def find_elbow(ks: Sequence[int], wcss: Sequence[float]) -> int | None:
-    """Where the curve turns a sharp corner or, failing that, sags most. None if it is straight."""
-    if len(ks) < 3 or wcss[0] <= wcss[-1]:
-        return None
-    across = (np.array(ks) - ks[0]) / (ks[-1] - ks[0])
-    sag = (wcss[0] - np.array(wcss)) / (wcss[0] - wcss[-1]) - across
-    if sag.max() < LEAST_SAG:
-        return None
-    drops = -np.diff(wcss)
-    sharpness = {
-        ks[i]: drops[i - 1] / max(drops[i:].max(), 1e-12 * drops[i - 1])
-        for i in range(int(sag.argmax()), len(ks) - 1)
-        if drops[i - 1] > max(SHARP_CORNER * drops[i:].max(), LEAST_DROP * wcss[i - 1])
-    }
-    return max(sharpness, key=sharpness.__getitem__, default=ks[int(sag.argmax())])
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """A sweep over K, as far as it has come."""
+
+    span: range
+    """The values of K that it covers so far."""
+    scores: tuple[Score, ...] = ()
+    """In order of K. Beyond the usual values, a sweep with no range skips some."""
+    advice: Advice | None = None
+    """None until the sweep is over."""
+    trying: int | None = None
+
+    @property
+    def progress(self) -> str:
+        if self.advice:
+            return ""
+        if self.trying is None and self.scores:
+            return "weighing…"
+        return f"trying K={self.trying or self.span.start}…"
 
 
-def advise(points: Points, scores: Sequence[Score], seed: int, is_log: bool = False) -> Advice:
+def advised_sweep(
+    points: Points, ks: Sequence[int] | None, init: Method, seed: int, max_iter: int
+) -> Iterator[Sweep]:
+    """The sweep as it grows. The last has the advice.
+
+    `ks` are in order. With None, it goes as far as the data calls for.
+    """
+    first = ks or range(1, USUAL_K + 1)
+    distinct = points.distinct_rows(first[-1])
+    span = range(first[0], distinct + 1)
+    scores: tuple[Score, ...] = ()
+    for score in sweep_scores(points, first, init, seed, max_iter):
+        scores += (score,)
+        yield Sweep(span, scores, trying=next((k for k in first if score.k < k <= distinct), None))
+
+    inquiry = Inquiry(points, seed)
+    while ks is None:
+        with single_threaded_blas:
+            k = next_k(inquiry, scores)
+        if k is None:
+            break
+        span = range(1, max(span.stop, k + 1))
+        yield Sweep(span, scores, trying=k)
+        found = sweep_scores(points, [k], init, seed, max_iter)
+        scores = tuple(sorted([*scores, *found], key=lambda each: each.k))
+    yield Sweep(span, scores, advise(inquiry, scores, is_range_given=ks is not None))
+
+
+def advise(inquiry: Inquiry, scores: Sequence[Score], is_range_given: bool = True) -> Advice:
     """Advice from the scores of a sweep, in order of K."""
-    elbow = find_elbow([each.k for each in scores], [each.wcss for each in scores])
-    scored = [each for each in scores if each.silhouette is not None]
-    top = scores[-1].k
-    distinct = points.distinct_rows(top + 1)
-    if distinct == 1:
-        return Advice(elbow, 1, 1, "There is no cluster structure: every row is the same.")
-    if distinct == top and points.n >= 2 * top:
-        return Advice(elbow, top, top, f"K={top} fits exactly: only {top} rows are distinct.")
-    if not scored:
-        why = "there are too few rows" if distinct == top else _wider(top)
-        return Advice(elbow, top, top, f"K={top} has nothing to be compared with: {why}.")
-    if points.n < FEWEST_ROWS_TO_TEST:
-        chosen, reason = _from_few_rows(points.n, scored, elbow)
-    else:
-        reference = Reference(points, seed)
-        verdict = _from_scores(points, scores, elbow, reference, seed, is_log)
-        if isinstance(verdict, str):
-            return _without_structure(verdict, scored, elbow, reference)
-        chosen, reason = verdict
-        if strays := _strays(chosen):
-            reason += f"; only outliers are in {strays} of them, so check those rows for mistakes"
-        elif reference.is_skewed and not is_log:
-            reason += "; the data is skewed, so log scaling may suit it"
-    if chosen.k == top < distinct:
-        reason += f"; it is the largest tried, so {_wider(top)}"
-    elif chosen.k == scored[0].k > 2:
-        reason += f"; it is the smallest tried, so try a wider range, such as 1..{top}"
-    return Advice(elbow, chosen.k, chosen.k, f"{reason}.")
+    ks = [each.k for each in scores]
+    with single_threaded_blas:
+        findings, twins = inquiry.findings(scores)
+        decision = decide(findings)
+        may_be_more = is_range_given and looks_further(inquiry, scores)
+        noise = twins.evidence(_ks_for_noise(ks, twins.table.n))
+    distinct = inquiry.points.distinct_rows(ks[-1] + 1)
+    # The twin is a sample in other units, so its WCSS is brought to the data's own total.
+    total = scores[0].wcss + between_squares(inquiry.points, scores[0].centers, scores[0].shares)
+    to_own_units = total / (noise[0].score.wcss or 1)
+    return Advice(
+        useful_k=decision.chosen.k,
+        structure=decision.structure,
+        headline=wording.headline(decision),
+        detail=wording.detail(decision, findings, distinct, may_be_more),
+        second_k=decision.second.k if decision.second else None,
+        elbow=find_elbow(ks, [each.wcss for each in scores]),
+        marks=tuple(_marks(each) for each in findings.by_k),
+        noise=tuple(_marks(each, to_own_units) for each in noise if each.k >= ks[0]),
+    )
 
 
-def _from_few_rows(rows: int, scored: Sequence[Score], elbow: int | None) -> tuple[Score, str]:
-    ranked = sorted(scored, key=_silhouette, reverse=True)
-    good = [each for each in ranked if _silhouette(each) >= 0.9 * _silhouette(ranked[0])]
-    chosen = next((each for each in good if each.k == elbow), ranked[0])
-    silhouette = f"{'the' if chosen is ranked[0] else 'nearly the'} best silhouette"
-    reason = f"K={chosen.k} {'is the elbow and ' * (chosen.k == elbow)}has {silhouette}"
-    if rivals := [each.k for each in good if each is not chosen]:
-        reason += f", with K={rivals[0]} close"
-    elif elbow not in (None, chosen.k):
-        reason += f", though the elbow is at K={elbow}"
-    return chosen, f"{reason}; with only {rows} rows the evidence is thin"
+def _ks_for_noise(ks: Sequence[int], rows: int) -> list[int]:
+    """K=1, the usual values, and a few of the larger ones for which the twin has rows enough."""
+    small = [k for k in ks if k <= USUAL_K]
+    large = [k for k in ks if k > USUAL_K and k <= rows // 10]
+    spaced = large[:: -(len(large) // MOST_LARGE_KS_FOR_NOISE + 1)]
+    return sorted({1, *small, *spaced})
 
 
-def _from_scores(
-    points: Points,
-    scores: Sequence[Score],
-    elbow: int | None,
-    reference: Reference,
-    seed: int,
-    is_log: bool,
-) -> tuple[Score, str] | str:
-    """The K and why; or why there is none."""
-    scored = [each for each in scores if each.silhouette is not None]
-    ranked = sorted(scored, key=_separation, reverse=True)
-    best, tidiest = ranked[0], max(scored, key=_silhouette)
-    strong = [each for each in ranked if _silhouette(each) >= STRONG and each.clear_clusters > 1]
-
-    def shows_groups(candidate: Score) -> bool:
-        if candidate in strong or not candidate.wcss or has_valley(points, candidate.centers, seed):
-            return True
-        total = candidate.wcss + between_squares(candidate.centers, candidate.sizes)
-        return reference.is_beaten_by(candidate.k, candidate.wcss / total)
-
-    # Calinski-Harabasz keeps rising as a large cluster, or any in one dimension, is sliced up.
-    if strong and _silhouette(best) < 0.8 * _silhouette(strong[0]) and not _is_corner(best, scores):
-        found = strong[0]
-        reason = f"K={found.k} gives well-separated clusters (silhouette {_silhouette(found):.2f})"
-        return found, f"{reason}, and more would only slice them"
-    # Slicing a long tail pays at every K too, and leaves a crowd beside a few stragglers.
-    is_sliced_tail = best.k >= max(scored[-1].k - 1, 8) and best.sizes.max() > 15 * best.sizes.min()
-    if is_sliced_tail and not strong and not has_valley(points, best.centers, seed):
-        if not reference.is_skewed:
-            return NO_BETTER_THAN_NOISE
-        return "the rows trail off in a long tail" + ", which log scaling may tame" * (not is_log)
-    if (rival := _better_than(best, scores, elbow, reference.is_skewed)) and shows_groups(rival[0]):
-        return rival
-    if shows_groups(best):
-        highest = "Calinski-Harabasz and silhouette" if tidiest is best else "Calinski-Harabasz"
-        reason = f"K={best.k} separates the rows best (highest {highest})"
-        if len(ranked) > 1 and _separation(ranked[1]) >= CLOSE * _separation(best):
-            reason += f", with K={ranked[1].k} close behind"
-        if _silhouette(best) < CLOSE * _silhouette(tidiest):
-            reason += f", though the silhouette prefers K={tidiest.k}"
-        return best, reason
-    if tidiest is not best and tidiest.sizes.min() > 2 and shows_groups(tidiest):
-        return tidiest, f"K={tidiest.k} has the highest silhouette, and its clusters stand apart"
-    return NO_BETTER_THAN_NOISE
-
-
-def _better_than(
-    best: Score, scores: Sequence[Score], elbow: int | None, is_skewed: bool
-) -> tuple[Score, str] | None:
-    """A K that the silhouette speaks for where Calinski-Harabasz is undecided or misled."""
-    first = min(elbow or 2, best.k)
-    found = max((each for each in scores if each.k >= first), key=_silhouette)
-    is_sharper = _is_corner(found, scores) and not _is_corner(best, scores)
-    keeps_climbing = best.k >= scores[-1].k - 1
-    if _silhouette(best) >= CLOSE * _silhouette(found) and not (is_sharper and keeps_climbing):
-        return None
-    reason = f"K={found.k} has the best silhouette from K={first} on"
-    if found.k == elbow:
-        reason = f"K={elbow} is the elbow and has a better silhouette than any larger K"
-    if _separation(found) >= CLOSE * _separation(best):
-        return found, f"{reason}, with K={best.k} close behind"
-    if best.k > found.k and (is_skewed or is_sharper):
-        return found, f"{reason}, and more clusters mostly slice these"
-    return None
-
-
-def _without_structure(
-    why: str, scored: Sequence[Score], elbow: int | None, reference: Reference
-) -> Advice:
-    top = scored[-1].k
-    if top < 32 and reference.hides_many_clusters():
-        reason = f"There seem to be many small clusters, far more than K={top}: try a wider range"
-        return Advice(elbow, top, top, f"{reason}, such as 1..80.")
-    useful = elbow or max(scored, key=_separation).k
-    reason = f"There is no cluster structure up to K={top}: {why}"
-    return Advice(elbow, 1, useful, f"{reason}; to segment anyway, K={useful} is most useful.")
-
-
-def _is_corner(score: Score, scores: Sequence[Score]) -> bool:
-    """Whether WCSS falls far more steeply into this K than out of it."""
-    at = scores.index(score)
-    if not 0 < at < len(scores) - 1 or not scores[at + 1].wcss:
-        return False
-    into, out_of = scores[at - 1].wcss / score.wcss, score.wcss / scores[at + 1].wcss
-    return bool(into > out_of**2.5)
-
-
-def _strays(score: Score) -> int:
-    return int((score.sizes <= max(2, score.sizes.sum() // 10_000)).sum())
-
-
-def _wider(top: int) -> str:
-    return f"try a wider range, such as 1..{min(max(10, 2 * top), 1000)}"
-
-
-def _silhouette(score: Score) -> float:
-    return score.silhouette or 0.0
-
-
-def _separation(score: Score) -> float:
-    # It is undefined where the fit is perfect, and that is as good as separation gets.
-    return np.inf if score.calinski_harabasz is None else score.calinski_harabasz
+def _marks(evidence: Evidence, wcss_factor: float = 1.0) -> Marks:
+    score = evidence.score
+    valley = evidence.valleys.shallowest if evidence.groups > 1 else None
+    wcss = score.wcss * wcss_factor
+    return Marks(score.k, wcss, score.silhouette, evidence.likelihood, valley, is_parted(evidence))

@@ -1,10 +1,13 @@
 """How good a clustering is, and how well it agrees with another."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kmeans_tui.core.arrays import Floats, Ints, spaced_sample
+from kmeans_tui.core.arrays import Floats, Ints, spaced_sample, squared_norms
 from kmeans_tui.core.distances import lift_centers, lifted64
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
@@ -12,8 +15,11 @@ from kmeans_tui.core.threads import over_blocks, single_threaded_blas
 
 LARGEST_EXACT_SILHOUETTE = 5000
 SAMPLED_ROWS = 2000
-FEWEST_SAMPLED_MEMBERS = 10
-CLEAR = 0.65
+FEWEST_SAMPLED_ROWS = 400
+# Distances between all pairs cost rows² × columns, so wide tables use fewer rows.
+MOST_PRODUCTS = 1_000_000_000
+SAMPLED_MEMBERS = 10
+FEWEST_SAMPLED_MEMBERS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +33,7 @@ class Score:
     silhouette_is_estimate: bool
     centers: Floats
     sizes: Ints
-    clear_clusters: int
-    """How many have at least three rows and a good silhouette of their own."""
+    shares: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,79 +57,110 @@ def score(points: Points, result: Result, seed: int) -> Score:
         bool(found and found.is_estimate),
         result.centers,
         result.sizes,
-        int(((found.by_cluster >= CLEAR) & (result.sizes >= 3)).sum()) if found else 0,
+        result.shares,
     )
 
 
-def between_squares(centers: Floats, sizes: Ints) -> float:
+def between_squares(points: Points, centers: Floats, shares: Floats) -> float:
     """The part of the total sum of squares that the clusters explain."""
     offsets = centers - centers[0]
-    offsets -= np.average(offsets, axis=0, weights=sizes)
-    return float(sizes @ (offsets * offsets).sum(axis=1))
+    offsets -= shares @ offsets
+    mass = points.n if points.weights is None else points.weights.sum()
+    return float(mass * (shares @ squared_norms(offsets)))
 
 
 def calinski_harabasz(points: Points, result: Result) -> float | None:
-    if not 1 < result.k < points.n or result.wcss == 0:
+    count = float(points.n)
+    if points.weights is not None:
+        # Weights that average less than one are proportions, not counts of rows.
+        count = float(max(points.weights.sum(), np.count_nonzero(points.weights)))
+    if result.k == 1 or result.k >= count or result.wcss == 0:
         return None
-    between = between_squares(result.centers, result.sizes)
-    ratio = between / result.wcss * (points.n - result.k) / (result.k - 1)
+    between = between_squares(points, result.centers, result.shares)
+    ratio = between / result.wcss * (count - result.k) / (result.k - 1)
     return ratio if np.isfinite(ratio) else None
 
 
-def rows_of_every_cluster(result: Result, count: int, seed: int) -> Ints:
-    """About `count` rows, sorted by cluster, with some from even the smallest cluster."""
-    labels = result.labels
+def rows_of_every_cluster(
+    result: Result, count: int, seed: int, weights: Floats | None = None
+) -> Ints:
+    """About `count` rows, sorted by cluster, with some from even the smallest cluster.
+
+    Rows without weight are passed over.
+    """
+    numbers = np.arange(len(result.labels)) if weights is None else np.flatnonzero(weights)
+    labels = result.labels if weights is None else result.labels[numbers]
     rows = spaced_sample(len(labels), count, seed)
-    wanted = np.minimum(result.sizes, FEWEST_SAMPLED_MEMBERS)
-    for cluster in np.flatnonzero(np.bincount(labels[rows], minlength=result.k) < wanted):
-        members = np.flatnonzero(labels == cluster)
-        rows = np.union1d(rows, members[spaced_sample(len(members), wanted[cluster], seed)])
-    return rows[labels[rows].argsort(kind="stable")]
+    members_each = min(max(2 * count // result.k, FEWEST_SAMPLED_MEMBERS), SAMPLED_MEMBERS)
+    wanted = np.minimum(result.sizes, members_each)
+    is_short = np.bincount(labels[rows], minlength=result.k) < wanted
+    if is_short.any():
+        spare = np.random.default_rng(seed).permutation(np.flatnonzero(is_short[labels]))
+        spare = spare[labels[spare].argsort(kind="stable")]
+        places = np.arange(len(spare)) - labels[spare].searchsorted(labels[spare])
+        rows = np.concatenate([rows[~is_short[labels[rows]]], spare[places < members_each]])
+    return numbers[rows[labels[rows].argsort(kind="stable")]]
 
 
 def silhouettes(points: Points, result: Result, seed: int) -> Silhouettes | None:
-    """Exact on a small table, from a seeded sample on a large one; None where undefined."""
-    if not 1 < np.count_nonzero(result.sizes) < points.n:
-        return None
-    is_estimate = points.n > LARGEST_EXACT_SILHOUETTE
-    numbers = rows_of_every_cluster(result, SAMPLED_ROWS if is_estimate else points.n, seed)
-    clusters, starts, own, counts = np.unique(
-        result.labels[numbers], return_index=True, return_inverse=True, return_counts=True
+    """Exact on a small table, from a seeded sample on a large one; None where undefined.
+
+    A row of weight 3 counts as three rows in the same place.
+    """
+    numbers = rows_of_every_cluster(result, _rows_to_compare(points), seed, points.weights)
+    clusters, starts, own = np.unique(
+        result.labels[numbers], return_index=True, return_inverse=True
     )
+    weights = np.ones(len(numbers)) if points.weights is None else points.weights[numbers]
+    masses = np.add.reduceat(weights, starts)
+    companions = masses[own] - np.minimum(weights, 1)
+    if len(clusters) < 2 or not companions.any():
+        return None
     rows = points.rows(numbers)
-    lifted = lifted64(rows).T.copy()
+    lifted = lifted64(rows).T
 
     def of_block(part: slice) -> Floats:
         distances = lift_centers(rows[part], float) @ lifted
         each = np.arange(len(distances))
         distances[each, each + part.start] = 0
         np.sqrt(np.abs(distances, out=distances), out=distances)
+        if points.weights is not None:
+            distances *= weights
         sums = np.add.reduceat(distances, starts, axis=1)
-        companions = counts[own[part]] - 1
-        within = sums[each, own[part]] / np.maximum(companions, 1)
+        within = sums[each, own[part]] / np.maximum(companions[part], 1e-300)
         sums[each, own[part]] = np.inf
-        outside = (sums / counts).min(axis=1)
+        outside = (sums / masses).min(axis=1)
         larger = np.maximum(np.maximum(within, outside), 1e-300)
-        return np.where(companions > 0, (outside - within) / larger, 0.0)
+        return np.where(companions[part] > 0, (outside - within) / larger, 0.0)
 
     with single_threaded_blas:
-        values = np.concatenate(over_blocks(of_block, len(rows), 64))
+        values = np.concatenate(over_blocks(of_block, len(rows), 64 if points.d < 64 else 256))
     by_cluster = np.zeros(result.k)
-    by_cluster[clusters] = np.add.reduceat(values, starts) / counts
-    mean = float(np.average(by_cluster, weights=result.sizes))
-    return Silhouettes(values, clusters[own], mean, by_cluster, is_estimate)
+    by_cluster[clusters] = np.add.reduceat(values * weights, starts) / masses
+    counted = points.n if points.weights is None else np.count_nonzero(points.weights)
+    mean = float(by_cluster @ result.shares)
+    return Silhouettes(values, clusters[own], mean, by_cluster, bool(len(numbers) < counted))
 
 
-def cross_table(these: Ints, those: Ints, shape: tuple[int, int]) -> Ints:
-    """How many rows have each pair of labels."""
+def _rows_to_compare(points: Points) -> int:
+    affordable = max(math.isqrt(MOST_PRODUCTS // points.d), FEWEST_SAMPLED_ROWS)
+    if points.n <= min(LARGEST_EXACT_SILHOUETTE, 2 * affordable):
+        return int(points.n)
+    return min(SAMPLED_ROWS, affordable)
+
+
+def cross_table(
+    these: Ints, those: Ints, shape: tuple[int, int], weights: Floats | None = None
+) -> NDArray[Any]:
+    """How many rows, or how much weight, each pair of labels has."""
     pairs = these.astype(np.intp) * shape[1] + those
-    return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
+    return np.bincount(pairs, weights, shape[0] * shape[1]).reshape(shape)
 
 
-def best_overlaps(table: Ints) -> Floats:
+def best_overlaps(table: NDArray[Any]) -> Floats:
     """For each row of a cross table, its Jaccard overlap with the column that matches best."""
     either = table.sum(axis=1, keepdims=True) + table.sum(axis=0) - table
-    return np.asarray((table / np.maximum(either, 1)).max(axis=1))
+    return np.asarray((table / np.maximum(either, 1e-300)).max(axis=1))
 
 
 def adjusted_rand_index(table: Ints) -> float:

@@ -1,0 +1,1 @@
+"""Choosing K: the evidence, the decision that it leads to, and the words for it."""
