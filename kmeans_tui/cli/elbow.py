@@ -67,4 +67,4 @@ def _text(dataset: Dataset, scores: Sequence[Score], advice: Advice) -> Iterator
     span = range(scores[0].k, scores[-1].k + 1)
     yield from draw_elbow(scores, span, advice.elbow, None, size, command_look())
     yield ""
-    yield f"Suggested K: {advice.suggested_k}. {advice.reason}"
+    yield advice.reason

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
+from kmeans_tui.core.arrays import Floats
 from kmeans_tui.core.assess.choice.evidence import Evidence
 from kmeans_tui.core.assess.choice.shapes import EMPTY, Shapes
 from kmeans_tui.core.assess.choice.valleys import Valleys
@@ -39,7 +42,7 @@ class Thresholds:
     """Standard errors from which valleys, or a lead over the twins, cannot be chance."""
     silhouette_weight: float = 1.0
     """What the silhouette counts for in the merit, beside the likelihood."""
-    agreement: float = 0.5
+    agreement: float = 0.4
     """Below this adjusted Rand index with the shapes in the data, k-means is the wrong tool."""
 
 
@@ -81,19 +84,22 @@ def decide(findings: Findings, limits: Thresholds = THRESHOLDS) -> Decision:
 
     has_groups = _has_groups(findings, few, parted, limits)
     if last in few and last.score.wcss == 0 and findings.rows >= 2 * last.k:
-        return Decision(last, "distinct" if has_groups else "none", "exact fit")
+        is_noise = not has_groups and _are_evenly_spaced(last.score.centers)
+        return Decision(last, "none" if is_noise else "distinct", "exact fit")
     if findings.rows < FEWEST_ROWS:
         return _from_few_rows(few)
     if not has_groups:
         return Decision(at_elbow or max(few, key=_silhouette), "none", "elbow")
 
     by_merit = partial(merit, limits=limits)
-    runners_up = max(parted or few, key=_silhouette), at_elbow
+    runners_up = max(parted, key=_silhouette, default=None), at_elbow
     if parted and is_distinct(chosen := max(parted, key=by_merit), limits):
         return Decision(chosen, "distinct", "valleys", _second(chosen, runners_up))
-    if findings.shapes and findings.shapes.agreement < limits.agreement:
-        count = findings.shapes.count
-        return Decision(min(few, key=lambda each: abs(each.k - count)), "overlapping", "shapes")
+    # Where some K has valleys, a shape may be a chain of groups, which k-means is right to cut.
+    shapes = findings.shapes
+    if shapes and (shapes.possible if parted else shapes.found) < limits.agreement:
+        nearest = min(few, key=lambda each: abs(each.k - shapes.count))
+        return Decision(nearest, "overlapping", "shapes")
 
     nearly = [each for each in candidates if _is_nearly_parted(each, limits)]
     rivals = parted or few + nearly
@@ -150,6 +156,12 @@ def _has_groups(
         each.valleys.shallowest >= EMPTY and each.silhouette >= STRONG_SILHOUETTE for each in parted
     )
     return max(signs) >= limits.sure or stands_far_apart
+
+
+def _are_evenly_spaced(rows: Floats) -> bool:
+    """Whether each column's values are a scale of equal steps, as flags and ratings are."""
+    steps = (np.diff(np.unique(column)) for column in rows.T)
+    return all(np.allclose(each, each[:1], atol=0) for each in steps)
 
 
 def _is_nearly_parted(evidence: Evidence, limits: Thresholds) -> bool:

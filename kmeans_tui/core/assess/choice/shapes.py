@@ -12,7 +12,7 @@ from kmeans_tui.core.distances import pairwise_squared
 from kmeans_tui.core.points import Points
 
 MOST_PIECES = 24
-ROWS_IN_A_PIECE = 40
+ROWS_IN_A_PIECE = 20
 # A valley this deep is an empty gap.
 EMPTY = 0.85
 LEAST_SHARE = 0.1
@@ -21,8 +21,10 @@ LEAST_SHARE = 0.1
 @dataclass(frozen=True)
 class Shapes:
     count: int
-    agreement: float
-    """The adjusted Rand index between the shapes and the rows nearest to each one's center."""
+    possible: float
+    """How well straight borders between the shapes' own centers agree with the shapes."""
+    found: float
+    """How well k-means does, with so many clusters. Both are adjusted Rand indices."""
 
 
 def find_shapes(table: Points) -> Shapes | None:
@@ -46,4 +48,8 @@ def find_shapes(table: Points) -> Shapes | None:
     rows, shapes = rows[is_inside], np.unique(shapes[is_inside], return_inverse=True)[1]
     centers = group_sums(rows, shapes, count) / np.bincount(shapes)[:, None]
     nearest = pairwise_squared(rows, centers).argmin(axis=1)
-    return Shapes(count, adjusted_rand_index(cross_table(shapes, nearest, (count, count))))
+    possible, found = (
+        adjusted_rand_index(cross_table(shapes, each, (count, count)))
+        for each in (nearest, quick_fit(Points(rows), count).labels)
+    )
+    return Shapes(count, possible, found)

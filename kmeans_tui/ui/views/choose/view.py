@@ -131,8 +131,8 @@ class ChooseView(View):
     def _draw_advice(self, sweep: Sweep, look: Look) -> None:
         words = Text(sweep.progress)
         if sweep.advice:
-            lead = f"Suggested K: {sweep.advice.suggested_k}. "
-            words = Text.assemble((lead, look.notable), sweep.advice.reason)
+            lead = f"{sweep.advice.headline} "
+            words = Text.assemble((lead, look.notable), sweep.advice.detail)
         lines = list(words.wrap(self.app.console, max(self._advice.size.width, 20)))
         self._advice.styles.height = max(len(lines), 2)
         self._advice.show(lines)
