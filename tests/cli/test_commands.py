@@ -65,7 +65,7 @@ def test_readable_output(cli):
         "342 of 344 rows" in ran.out and "5,076 ±502" in ran.out and "high body_mass_g" in ran.out
     )
     assert "Left out 2 rows" in ran.err and "\r" not in ran.err
-    assert "Suggested K: 4" in cli("elbow", "sixteen-points", "-k", "1..9").out
+    assert "Use K=4" in cli("elbow", "sixteen-points", "-k", "1..9").out
     assert "million" in cli("datasets").out
 
 

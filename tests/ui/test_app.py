@@ -119,7 +119,7 @@ async def test_a_users_file_moves_to_the_advice_only_if_untouched():
 async def test_choose_k_takes_a_row_to_the_run_view():
     async with running("blobs") as app:
         await app.press("3", "down", "down")
-        assert "Suggested K: 5" in app.text
+        assert "Use K=5" in app.text
         await app.press("enter")
         assert "K=7 " in app.text and "step 0" in app.text
 
