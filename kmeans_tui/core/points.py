@@ -172,6 +172,13 @@ class Points:
         totals.sums = (totals.sums - totals.masses[:, None] * self.origin) / self.unit
         return totals
 
+    def transfer(self, numbers: Ints, left: Ints, joined: Ints, k: int) -> Totals:
+        """What it does to the totals that these rows `left` some clusters and `joined` others."""
+        if len(numbers) > SORTED_RUN and (k * self.d >= WIDE or len(numbers) > self.block):
+            return self.totals(joined, k, numbers) - self.totals(left, k, numbers)
+        rows, masses = self.rows(numbers), self.masses_of(numbers)
+        return Totals.of(rows, joined, k, masses) - Totals.of(rows, left, k, masses)
+
     def _add_up(
         self, read: Callable[[slice | Ints], Floats], labels: Ints, k: int, numbers: Ints | None
     ) -> Totals:

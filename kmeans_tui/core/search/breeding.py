@@ -43,8 +43,8 @@ MOST_PARENTS = 6
 FREE_DISTANCES = 60_000
 MOST_CHILDREN = 16
 # Settling this many rows of the table takes about as long as a few generations.
-ROWS_PER_EXTRA_TRY = 100_000
-MOST_TRIES = 6
+ROWS_PER_EXTRA_TRY = 200_000
+MOST_TRIES = 4
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,9 @@ def _sample(points: Points, detail: int, seed: int) -> Sample:
     pools = FEWEST_POOLS * detail
     count = min(MOST_ROWS * detail, int(distances / pools))
     if min(count, weighty) < 2 * pools:
-        drawn = _table(points, *draw_by_importance(points, FEWEST_ROWS * detail, rng, detail))
+        drawn = _table(
+            points, *draw_by_importance(points, max(count, FEWEST_ROWS * detail), rng, detail)
+        )
         return Sample(drawn, drawn.rows)
     drawn = _table(points, *draw_by_importance(points, count, rng, detail))
     return _pool(
