@@ -10,7 +10,6 @@ from kmeans_tui.core.threads import over_blocks
 from kmeans_tui.plot.figure import DOTS, ROWS_BELOW, draw_figure, margin_for
 from kmeans_tui.plot.framing import CELL_ASPECT, frame
 from kmeans_tui.plot.plane import Box, Plane
-from kmeans_tui.text import feature_value
 
 SMALLEST = 12, 4
 # Up to this many rows, every one has a say in its cell's colour.
@@ -112,8 +111,10 @@ class Backdrop:
 
     def describe(self, column: int, row: int) -> str:
         """A cell's coordinates, as in "(4.2, 17)"."""
-        values = [value for value in self.values_at(column, row) if value is not None]
-        return f"({', '.join(feature_value(value, 12) for value in values)})"
+        pairs = zip(
+            (self.plane.x_axis, self.plane.y_axis), self.values_at(column, row), strict=True
+        )
+        return f"({', '.join(axis.text_of(value) for axis, value in pairs if value is not None)})"
 
 
 def _nearest(cells: Floats, column: int, row: int, reach: float) -> int | None:

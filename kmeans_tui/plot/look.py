@@ -37,6 +37,7 @@ OTHER_ON_LIGHT = (235, 197, 34, 93, 208, 37, 245, 58, 21, 213)
 # From grey through red, each further from the background than the last.
 EMBERS_ON_DARK = (238, 95, 161, 204, 217, 231)
 EMBERS_ON_LIGHT = (253, 181, 204, 161, 124, 52)
+VIOLET, CRIMSON = (140, 90, 255), (240, 50, 70)
 BASIC_ON_DARK = (14, 11, 13, 10, 9, 12)
 BASIC_ON_LIGHT = (4, 1, 2, 5, 6, 3)
 SHAPES = "●▲■◆▼+×"
@@ -131,10 +132,12 @@ class Look:
         if not level or self.colours < 256:
             return Style(bold=level > 1, reverse=level > 2)
         scales = {
-            True: ((54, 55, 57), (52, 88, 124)),
+            True: ((54, 55, 56), (52, 88, 124)),
             False: ((189, 183, 141), (224, 217, 210)),
         }
         shade = Color.from_ansi(scales[self.is_dark][int(deviations > 0)][level - 1])
+        if self.colours > 256:
+            shade = _mixed(self.background, CRIMSON if deviations > 0 else VIOLET, 0.2 * level)
         return _style(Color.from_ansi(231 if self.is_dark else 16), shade)
 
     @property

@@ -193,7 +193,7 @@ class _Working:
         notes = []
         if not _keeps_units(self._dataset):
             notes.append("Coordinates are scaled, as they are clustered.")
-        if self._step.on_sample:
+        if self._step.on_sample or self._dataset.sample:
             notes.append("Means, counts and the WCSS come from a sample.")
         return " ".join(notes)
 

@@ -100,6 +100,12 @@ async def test_a_monkey_that_draws_and_resizes_keeps_every_point_in_view():
         assert len(points_of(app))
 
 
+async def test_keys_do_no_harm_in_a_terminal_too_small_for_the_sheet():
+    async with running("sixteen-points", size=(10, 4)) as app:
+        await app.press("D", "left", "L", "space")
+        assert len(points_of(app)) == 0
+
+
 async def test_the_picker_previews_bundled_data_and_files_but_reads_no_pipe():
     write(csv_of(blobs(50, 2, 2), ["[b]age", "pay"]), "staff.csv"), write("", "void.csv")
     os.mkfifo("pipe.csv")

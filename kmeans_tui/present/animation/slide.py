@@ -14,7 +14,7 @@ from kmeans_tui.present.animation.pen import ENLARGED, WHITE, Pen
 from kmeans_tui.present.animation.stage import BLACK, GREY, WASH, Stage, tinted
 from kmeans_tui.present.narration import step_sentence
 from kmeans_tui.present.worksheet import HEADINGS
-from kmeans_tui.text import short_number
+from kmeans_tui.text import percent, short_number
 
 SIZE = 1280, 720
 MARGIN = 32
@@ -94,13 +94,14 @@ class Slide:
         pen.image.paste(upright.image.rotate(90, expand=True), (8 * ENLARGED, TOP * ENLARGED))
 
         dataset, room = self._clustering.dataset, RIGHT - ASIDE
-        shown, rows = len(self._stage.rows), len(dataset.scaled)
+        shown, rows = len(self._stage.rows), dataset.rows if dataset.sample else len(dataset.scaled)
         pen.write(
             (ASIDE, TOP + 10), f"K={len(self._colours)} · {dataset.title}", 21, BLACK, room=room
         )
         points = f"{rows:,} rows" if shown == rows else f"{shown:,} of {rows:,} rows"
         pen.write((ASIDE, TOP + 38), points, 16, MUTED, room=room)
-        pen.write((ASIDE, CHART_TOP - 22), "WCSS by step", 17, MUTED)
+        chart = "WCSS by step, on a sample" if dataset.sample else "WCSS by step"
+        pen.write((ASIDE, CHART_TOP - 22), chart, 17, MUTED)
         pen.line([(ASIDE, CHART_BOTTOM), (RIGHT, CHART_BOTTOM)], GREY, 2)
         pen.write((ASIDE, bottom + 21), "0", 17, MUTED)
         pen.write((RIGHT, bottom + 21), str(len(self._steps) - 1), 17, MUTED, "rm")
@@ -115,8 +116,10 @@ class Slide:
             # A name is for the finished cluster, which the earlier ones may be nothing like.
             name = names[cluster] if names and step.last else ""
             pen.write((ASIDE + 26, y), f"{cluster}  {name}", 18, BLACK, room=135)
-            if step.sizes is not None:
+            if step.sizes is not None and step.shares is not None:
                 size = short_number(int(step.sizes[cluster]))
+                if self._clustering.dataset.weights is not None:
+                    size = percent(float(step.shares[cluster]))
                 pen.write((RIGHT, y), f"~{size}" if step.on_sample else size, 18, MUTED, "rm")
         if k > MOST_LISTED:
             y = TOP + 76 + 28 * MOST_LISTED

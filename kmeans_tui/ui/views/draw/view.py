@@ -79,7 +79,9 @@ class DrawView(View):
         easel = self.easel
 
         def is_framed() -> bool:
-            return easel.sheet is not None and easel.sheet.size == self._sheet.room
+            # The view is at the top once the header has made way for it.
+            is_laid_out = self.is_mounted and self.region.y == 0
+            return is_laid_out and easel.sheet is not None and easel.sheet.size == self._sheet.room
 
         tools = [
             Command(tool.value, f"Take the tool: {tool.label}", partial(self._take, tool))
@@ -116,6 +118,8 @@ class DrawView(View):
 
     def _move(self, right: int, down: int, draws: bool) -> None:
         easel = self.easel
+        if easel.sheet is None:
+            return
         column, row = easel.pointer
         if draws:
             easel.sketch.end_stroke()
@@ -124,8 +128,9 @@ class DrawView(View):
             easel.point_at(column + right, row + down)
 
     def _dab(self, tool: Tool) -> None:
-        self.easel.sketch.end_stroke()
-        self.easel.dab(tool)
+        if self.easel.sheet:
+            self.easel.sketch.end_stroke()
+            self.easel.dab(tool)
 
     def _clear(self) -> None:
         self.easel.sketch.need_points()
