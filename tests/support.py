@@ -1,9 +1,12 @@
 """Data and checks that several tests share."""
 
+import csv
+import io
 from pathlib import Path
 
 import numpy as np
 
+from kmeans_tui.analysis.cluster import Clustering, start_run
 from kmeans_tui.data.catalogue import bundled_file
 from kmeans_tui.data.features.dataset import prepare
 from kmeans_tui.data.read.load import load_table
@@ -64,3 +67,30 @@ def csv_of(points, names=None):
     names = names or [f"f{i}" for i in range(len(points[0]))]
     rows = (",".join(map(repr, row)) for row in np.asarray(points).tolist())
     return "\n".join([",".join(names), *rows]) + "\n"
+
+
+def columns_csv(**columns):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([columns, *zip(*columns.values(), strict=True)])
+    return text.getvalue()
+
+
+def clustered(content, k, **others):
+    table, settings = table_of(content), settings_of(k=k, **others)
+    dataset = prepare(table, settings)
+    result = start_run(dataset, settings).result()
+    return Clustering("table.csv", Reading(), table, dataset, settings, result)
+
+
+def customers(rows=600, seed=0, unit=1):
+    """Three segments, with a name, an amount, a category and an outcome that follows them."""
+    rng = np.random.default_rng(seed)
+    segment = rng.choice(3, rows, p=[0.5, 0.3, 0.2])
+    return columns_csv(
+        name=[f"Shop {i}" for i in range(rows)],
+        age=(np.array([25, 45, 65])[segment] + rng.normal(0, 3, rows)).round(1),
+        spend=(np.array([40, 2000, 300])[segment] * rng.lognormal(0, 0.4, rows) * unit).round(2),
+        plan=np.array(["free", "team", "paid"])[segment],
+        colour=rng.choice(list("abcdefghijklmnopqrstuvwxyz"), rows),
+        churn=np.where(rng.random(rows) < np.array([0.5, 0.05, 0.2])[segment], "Yes", "No"),
+    )

@@ -1,5 +1,6 @@
 """How a column of numbers is spread in each cluster, on one axis."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from kmeans_tui.analysis.cluster import Clustering
 from kmeans_tui.analysis.describe.description import numbers_of
 from kmeans_tui.core.arrays import Floats, Ints, spaced_sample
 from kmeans_tui.data.features.shapes import is_skewed_amount, knee_of, tame_limits
-from kmeans_tui.data.features.statistics import few_distinct, ordered_sample
+from kmeans_tui.data.features.statistics import is_whole, ordered_sample, without_extremes
 from kmeans_tui.data.features.transforms.numbers import Date, Number, Ratio
 
 MOST_ROWS = 200_000
@@ -56,24 +57,23 @@ def distribution_of(
         sizes = np.bincount(labels[known], minlength=k)
         rows = np.union1d(rows, known[sizes[labels[known]] < 2000])
     values = values[rows].astype(float)
-    ordered, few = ordered_sample(values), few_distinct(values, FEW_VALUES)
-    are_steps = few is not None and (few == few.round()).all() and np.ptp(few) < FEW_VALUES
+    ordered = ordered_sample(values)
+    bulk = without_extremes(ordered)
+    are_steps = is_whole(ordered) and bulk[-1] - bulk[0] < FEW_VALUES
     scale = Date(name) if is_date else Number(name)
     if may_be_by_ratio and not (is_date or are_steps) and is_skewed_amount(ordered):
         scale = Ratio(name, knee=knee_of(ordered))
     bent = scale.bend(values)
-    low, high = float(bent.min()), float(bent.max())
+    limits = tame_limits(bent)
+    low, high = max(float(bent.min()), limits[0]), min(float(bent.max()), limits[1])
     if are_steps:
-        low, high = low - 0.5, high + 0.5
-    else:
-        limits = tame_limits(bent)
-        low, high = max(low, limits[0]), min(high, limits[1])
-    if 0 < low < high / 20:
+        low, high = math.ceil(low) - 0.5, math.floor(high) + 0.5
+    elif 0 < low < high / 20:
         low = 0.0  # An axis that nearly starts at zero reads better if it does.
     scale = replace(scale, offset=low, spread=min(high - low, 1e308) or 1.0)
     places = scale.forward(values).clip(0, 1)
     weights = None if weights is None else weights[rows]
-    steps = round(high - low) if are_steps else None
+    steps = max(1, round(high - low)) if are_steps else None
     return Distribution(scale, places, labels[rows], weights, k, steps)
 
 

@@ -104,8 +104,8 @@ def _segment(about: Description, cluster: int, colour: str, stability: float) ->
     dataset, name = clustering.dataset, clustering.name_of(cluster)
     traits, others = about.traits(cluster), about.other_marks(cluster, 3)
     marks = [profiles.evidence(each, cluster) for each in traits]
-    parts = (profiles.part_of_total(about, each, cluster) for each in (*traits, *others))
-    marks += list(filter(None, parts))[:1]
+    amounts = profiles.parts_line(about.profiles)
+    marks += [profiles.part_of_total(about, line.profile, cluster) for line in amounts]
     features = [
         each.column
         for each in about.profiles

@@ -84,8 +84,9 @@ class Study:
         if self.listed:
             self.column = self.listed[min(max(self.place + by, 0), len(self.listed) - 1)].column
 
-    def next_category(self) -> None:
-        following = self.listed[self.place + 1 :] + self.listed[: self.place + 1]
+    def next_category(self, may_stay: bool = False) -> None:
+        start = self.place if may_stay else self.place + 1
+        following = self.listed[start:] + self.listed[:start]
         category = next((each for each in following if isinstance(each, CategoryProfile)), None)
         if category is None:
             raise InputError("This table has no column of categories.")

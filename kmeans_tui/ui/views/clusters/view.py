@@ -105,8 +105,8 @@ class ClustersView(View):
 
     def _toggle_truth(self) -> None:
         study = self._study
-        if not (self._shows_truth or (study.listed and isinstance(study.profile, CategoryProfile))):
-            study.next_category()
+        if not self._shows_truth:
+            study.next_category(may_stay=True)
         self._shows_truth = not self._shows_truth
 
     def _list_rows(self) -> None:
