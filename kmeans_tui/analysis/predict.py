@@ -120,14 +120,20 @@ class Prediction:
             return
         # Rounding must not put the very row that set the limit beyond it.
         limit = self.model.baseline.usual_distance * (1 + 1e-6)
+        centers = self.model.scaled_centers
+        lowest, highest = centers.min(axis=0), centers.max(axis=0)
 
         def of_block(part: slice) -> tuple[Bools, Floats, Floats]:
             rows = np.arange(part.start, part.stop)
-            offsets = placed.true_offsets(rows, self.model.scaled_centers[labels[part]])
+            own = centers[labels[part]]
+            offsets = placed.true_offsets(rows, own)
             distances = np.hypot.reduce(offsets, axis=1, initial=0)
             is_beyond = distances > limit
-            parts = offsets[is_beyond] / distances[is_beyond, None]
-            return is_beyond, (parts * parts).sum(axis=0), weights[part] @ offsets
+            # A shifted column drags rows to a cluster that their other columns do not suit, so a
+            # column is blamed only for lying where no center does.
+            places = offsets[is_beyond] + own[is_beyond]
+            strays = (places - places.clip(lowest, highest)) / distances[is_beyond, None]
+            return is_beyond, (strays * strays).sum(axis=0), weights[part] @ offsets
 
         block = max(256, CELLS_PER_BLOCK // placed.space.width)
         are_beyond, blames, shifts = zip(*over_blocks(of_block, len(labels), block), strict=True)
@@ -143,7 +149,7 @@ class Prediction:
         if model.baseline is None:
             return None
         shares, column, typical = self.mass / total, None, None
-        if self._beyond_rows:
+        if self._blame.any():
             parts = model.recipe.space.parts()
             transform, span = max(parts, key=lambda pair: self._blame[pair[1]].sum())
             column = " and ".join(transform.columns)

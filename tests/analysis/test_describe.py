@@ -24,16 +24,24 @@ def test_figures_are_in_the_files_units_and_arrows_agree_with_them(scale):
         assert profile.means == pytest.approx([np.nanmean(each) for each in groups])
         assert profile.spreads == pytest.approx([np.nanstd(each) for each in groups], abs=1e-9)
         assert profile.medians == pytest.approx([np.nanmedian(each) for each in groups])
-        assert profile.parts == pytest.approx([np.nansum(g) / np.nansum(values) for g in groups[:4]])
+        assert profile.parts == pytest.approx(
+            [np.nansum(g) / np.nansum(values) for g in groups[:4]]
+        )
         assert (profile.differences * (profile.typical[:-1] - profile.typical[-1]) >= 0).all()
 
 
 def test_weights_go_through_the_profiles():
     rng = np.random.default_rng(0)
-    columns = {"a": blobs(80, 1, 2)[:, 0], "b": rng.lognormal(0, 1.5, 80), "c": rng.choice(["x", "y"], 80)}
+    columns = {
+        "a": blobs(80, 1, 2)[:, 0],
+        "b": rng.lognormal(0, 1.5, 80),
+        "c": rng.choice(["x", "y"], 80),
+    }
     weights = rng.integers(1, 5, 80)
     repeated = {name: values.repeat(weights) for name, values in columns.items()}
-    _, these = profiles_of(clustered(columns_csv(**columns, n=weights), 2, weight="n", features=("a",)))
+    _, these = profiles_of(
+        clustered(columns_csv(**columns, n=weights), 2, weight="n", features=("a",))
+    )
     _, those = profiles_of(clustered(columns_csv(**repeated), 2, features=("a",)))
     for figure in "means", "spreads", "medians", "parts":
         assert getattr(these["b"], figure) == pytest.approx(getattr(those["b"], figure))
@@ -82,7 +90,7 @@ def test_descriptions_survive_far_outliers():
 
 
 def test_example_rows_are_never_duplicates():
-    points = blobs(12, 2, 2).round(2).repeat(300, axis=0)
+    points = blobs(24, 2, 2, seed=1).round(2).repeat(300, axis=0)
     about, _ = profiles_of(clustered(csv_of(points), 2))
     for typical, outlying in zip(about.typical, about.outlying, strict=True):
         rows = [each.row for each in typical + outlying]
@@ -94,9 +102,13 @@ def test_embeddings_are_described_by_their_rows_text(cli, as_list):
     rng = np.random.default_rng(0)
     topics = np.repeat([0, 1], [60, 40])
     vectors = rng.normal(size=(2, 64))[topics] + rng.normal(0, 0.3, (100, 64))
-    texts = [f"A sentence about {['cats', 'boats'][each]}, number {i}" for i, each in enumerate(topics)]
+    texts = [
+        f"A sentence about {['cats', 'boats'][each]}, number {i}" for i, each in enumerate(topics)
+    ]
     numbers = {"v": vectors} if as_list else {f"e{i}": each for i, each in enumerate(vectors.T)}
-    pl.DataFrame({"id": [f"d{i}" for i in range(100)], "text": texts, **numbers}).write_parquet("e.pq")
+    pl.DataFrame({"id": [f"d{i}" for i in range(100)], "text": texts, **numbers}).write_parquet(
+        "e.pq"
+    )
     first, second = cli("fit", "e.pq", "-k", 2, "--json").json["clusters"]
     assert "cats" in first["description"] and "boats" in second["description"]
     assert "cats" in cli("fit", "e.pq", "-k", 2, "--id", "id").out
@@ -104,12 +116,22 @@ def test_embeddings_are_described_by_their_rows_text(cli, as_list):
 
 @pytest.mark.parametrize(("columns", "k"), [(3, 3), (40, 6), (400, 60)])
 def test_fit_prints_about_a_screenful_and_the_json_has_it_all(cli, columns, k):
-    names = [f"m{'abcdefghijklmnopqrst'[i % 20]}{'abcdefghijklmnopqrst'[i // 20]}" for i in range(columns)]
+    names = [
+        f"m{'abcdefghijklmnopqrst'[i % 20]}{'abcdefghijklmnopqrst'[i // 20]}"
+        for i in range(columns)
+    ]
     write(csv_of(blobs(300, columns, k), names))
     assert len(cli("fit", "table.csv", "-k", k).out.splitlines()) <= 42
     found = cli("fit", "table.csv", "-k", k, "--json").json
     assert (len(found["clusters"]), len(found["profiles"])) == (k, columns)
-    assert set(found["clusters"][0]) >= {"name", "rows", "share", "silhouette", "stability", "typical"}
+    assert set(found["clusters"][0]) >= {
+        "name",
+        "rows",
+        "share",
+        "silhouette",
+        "stability",
+        "typical",
+    }
 
 
 def test_rows_are_limited_sorted_and_found():

@@ -20,7 +20,9 @@ def test_the_workbook_has_its_rows_first_and_then_what_was_found(cli):
     rows, summary, profile, method = book.worksheets
     assert book.sheetnames[1:] == ["Summary", "Profile", "Method"]
     assert rows.max_row == 601 and rows.freeze_panes == "A2" and rows.auto_filter.ref
-    assert [row[1:3] for row in summary.values][1:] == list(zip(found["names"], found["sizes"], strict=True))
+    assert [row[1:3] for row in summary.values][1:] == list(
+        zip(found["names"], found["sizes"], strict=True)
+    )
     assert next(profile.values)[-3:] == ("Young", "Big spenders", "Retired")
     assert ("churn", "Yes (%)") in {(row[0], row[3]) for row in profile.values}
     assert list(method.values)[-1][1].startswith("kmeans-tui fit table.csv -k 3")
@@ -30,7 +32,9 @@ def test_the_report_opens_with_the_segments_and_uses_their_names(cli):
     write(customers())
     page = report(cli, "--names", NAMES)
     opening = page[page.index("<body>") : page.index("<h2>")]
-    assert all(part in opening for part in ("Big spenders", "churn = Yes", "% of spend", "How sure"))
+    assert all(
+        part in opening for part in ("Big spenders", "churn = Yes", "% of spend", "How sure")
+    )
     assert "Cluster 1" not in page and page.count('class="profile"') >= 3
     assert not re.search("http|src=|<script", page)
 

@@ -15,16 +15,20 @@ def as_large(monkeypatch):
 
     def switch():
         monkeypatch.setattr(file_source, "LARGE_NUMBERS", 100_000)
-        monkeypatch.setattr(file_source, "PART_BYTES", 200_000)
+        monkeypatch.setattr(file_source, "BYTES_PER_PART", 200_000)
         monkeypatch.setattr(sampling, "MOST_ROWS", 5000)
 
     return switch
 
 
 def written(name, points, **others):
-    frame = pl.DataFrame({"n": np.arange(ROWS), **dict(zip("abc", points.T, strict=True)), **others})
+    frame = pl.DataFrame(
+        {"n": np.arange(ROWS), **dict(zip("abc", points.T, strict=True)), **others}
+    )
     frame = frame.fill_nan(None)
-    frame.write_csv(name) if name.endswith("csv") else frame.write_parquet(name, row_group_size=5000)
+    frame.write_csv(name) if name.endswith("csv") else frame.write_parquet(
+        name, row_group_size=5000
+    )
     return name
 
 
@@ -46,7 +50,9 @@ def test_a_streamed_fit_is_as_good_as_one_in_memory(cli, as_large, name):
     nearest = squared_distances(points / scales, np.array(found["centers"]) / scales).argmin(axis=1)
     assert out["n"].to_list() == list(range(ROWS)) and np.array_equal(out["cluster"], nearest)
     assert np.bincount(nearest).tolist() == found["sizes"]
-    assert all(nearest[row] == each["cluster"] for each in found["clusters"] for row in each["typical"])
+    assert all(
+        nearest[row] == each["cluster"] for each in found["clusters"] for row in each["typical"]
+    )
     assert cli("predict", "m.json", name, "--json").json["sizes"] == found["sizes"]
 
 

@@ -72,9 +72,13 @@ def test_new_levels_are_counted_and_said(cli):
 
 @pytest.mark.parametrize("scale", ["auto", "standard"])
 def test_drift_is_quiet_on_like_rows_and_names_the_column_on_others(cli, scale):
-    fitted = cli("fit", write(customers()), "-k", 3, "--scale", scale, "--save-model", "m.json", "--json")
+    fitted = cli(
+        "fit", write(customers()), "-k", 3, "--scale", scale, "--save-model", "m.json", "--json"
+    )
     same = cli("predict", "m.json", "table.csv", "--json").json["drift"]
-    assert same["shares_now"] == same["shares_then"] == [c["share"] for c in fitted.json["clusters"]]
+    assert (
+        same["shares_now"] == same["shares_then"] == [c["share"] for c in fitted.json["clusters"]]
+    )
     assert same["beyond_share"] == pytest.approx(0.01)
     assert "Warning" not in cli("predict", "m.json", write(customers(seed=1))).err
     said = cli("predict", "m.json", write(customers(seed=1, unit=100))).err
@@ -89,11 +93,17 @@ def test_a_refit_keeps_numbers_names_and_features(cli):
     later = pl.concat([later, *[later.filter(plan="paid")] * 4])
     later.write_csv("later.csv")
     found = cli("fit", "later.csv", "--init", "model:m.json", "--json").json
-    assert (found["names"], found["features"]) == (["young", "big", "old"], ["age", "spend", "plan"])
+    assert (found["names"], found["features"]) == (
+        ["young", "big", "old"],
+        ["age", "spend", "plan"],
+    )
     assert [max(plan, key=plan.get) for *_, plan in found["centers"]] == ["free", "team", "paid"]
     assert np.argmax(found["sizes"]) == 2
     assert "3 clusters" in cli("fit", "later.csv", "--init", "model:m.json", "-k", 4, status=2).err
-    assert "features are" in cli("fit", "later.csv", "--init", "model:m.json", "--features", "age", status=2).err
+    assert (
+        "features are"
+        in cli("fit", "later.csv", "--init", "model:m.json", "--features", "age", status=2).err
+    )
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -130,7 +140,15 @@ def test_version_1_predicts_as_its_manual_said(cli, kind, fill):
         (2, {"format": "other"}, "not a kmeans-tui model"),
         (2, {"scaled_centers": [[1]]}, "damaged"),
         (2, {"transforms": [{"kind": "cubic"}]}, "damaged"),
-        (2, {"transforms": [{"kind": "number", "column": n, "spread": "1"} for n in ("height", "weight")]}, "damaged"),
+        (
+            2,
+            {
+                "transforms": [
+                    {"kind": "number", "column": n, "spread": "1"} for n in ("height", "weight")
+                ]
+            },
+            "damaged",
+        ),
         (2, {"missing": "median", "fill_values": None}, "damaged"),
         (2, {"names": "ab"}, "damaged"),
         (1, {"scaling": {"kind": "standard"}}, "damaged"),

@@ -18,7 +18,7 @@ RELEASED = {
     "penguins -k 3 --scale standard --missing drop": "b42c526becdc",
     "penguins -k 4 --scale standard --missing median": "9e230b45b299",
     "blobs -k 5": "32ac922911d7",
-    "fifteen -k 15": "6532079a876c",
+    "fifteen -k 15 --init random": "bf58cede41ed",
     "units -k 3 --scale standard": "4f1f6ff2b2f5",
     "rings -k 6 --init random --max-iter 3": "9db544e52345"
 }

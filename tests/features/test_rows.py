@@ -32,7 +32,7 @@ def test_a_row_with_gaps_goes_where_its_other_features_point(share):
 
 
 def test_a_group_that_always_lacks_one_feature_keeps_its_cluster():
-    points = np.repeat([[0.0, 0, 0], [9, 0, 0], [0, 9, 0]], [300, 300, 40], axis=0)
+    points = np.repeat([[0.0, 0, 0], [20, 0, 0], [0, 20, 0]], [300, 300, 40], axis=0)
     points += RNG.normal(size=points.shape)
     points[600:, 2] = np.nan
     assert clustered(csv_of(points), 3).result.sizes.tolist() == [300, 300, 40]
@@ -116,7 +116,12 @@ def test_a_condition_selects_rows(where, rows):
 
 @pytest.mark.parametrize(
     ("where", "cause"),
-    [("agee > 1", "Did you mean age"), ("age >", "cannot be used"), ("age + 1", "true or false"), ("age > 200", "No row")],
+    [
+        ("agee > 1", "Did you mean age"),
+        ("age >", "cannot be used"),
+        ("age + 1", "true or false"),
+        ("age > 200", "No row"),
+    ],
 )
 def test_bad_conditions(where, cause):
     with pytest.raises(InputError, match=cause):

@@ -96,7 +96,11 @@ def test_one_column_can_be_treated_apart():
     rng = np.random.default_rng(0)
     content = columns_csv(a=rng.lognormal(0, 2, 99), b=rng.random(99), c=rng.integers(1, 6, 99))
     told = Treatment("A", "minmax"), Treatment("c", "category")
-    assert words_of(dataset_of(content, treat=told)) == ["from 0 to 1", "standardized", "as a category"]
+    assert words_of(dataset_of(content, treat=told)) == [
+        "from 0 to 1",
+        "standardized",
+        "as a category",
+    ]
 
 
 @pytest.mark.parametrize("order", [("lat", "lon"), ("lon", "lat")])
@@ -107,7 +111,9 @@ def test_coordinates_wrap_and_distances_are_kilometres(order):
     columns = dict(zip(("lat", "lon"), places.T, strict=True))
     found = clustered(columns_csv(**{name: columns[name] for name in order}), 3)
     assert found.result.sizes.tolist() == [30, 30, 30]
-    centers = found.dataset.space.backward(found.result.centers)[:, [order.index("lat"), order.index("lon")]]
+    centers = found.dataset.space.backward(found.result.centers)[
+        :, [order.index("lat"), order.index("lon")]
+    ]
     angles = haversine_distances(np.radians(places), np.radians(centers))
     assert found.distances == pytest.approx(angles.min(axis=1) * 6371.0088)
 
@@ -115,7 +121,9 @@ def test_coordinates_wrap_and_distances_are_kilometres(order):
 @pytest.mark.parametrize("levels", [2, 5, 40])
 def test_a_category_counts_as_much_as_one_number(levels):
     rng = np.random.default_rng(0)
-    content = columns_csv(x=rng.normal(size=800), kind=[f"k{i}" for i in rng.integers(levels, size=800)])
+    content = columns_csv(
+        x=rng.normal(size=800), kind=[f"k{i}" for i in rng.integers(levels, size=800)]
+    )
     variances = dataset_of(content).scaled.var(axis=0)
     assert variances[1:].sum() == pytest.approx(variances[0], rel=0.02)
 
@@ -182,6 +190,9 @@ def test_every_transform_goes_into_json_and_back():
     dataset = dataset_of(content, features=("*",))
     assert len({type(each) for each in dataset.space.transforms}) == 6
     for transform in dataset.space.transforms:
-        again, values = transform_from_json(transform_to_json(transform)), transform.read(dataset.values)
+        again, values = (
+            transform_from_json(transform_to_json(transform)),
+            transform.read(dataset.values),
+        )
         assert np.array_equal(again.forward(values), transform.forward(values))
         assert again.backward(again.forward(values)) == pytest.approx(values)

@@ -36,7 +36,7 @@ _SCALINGS: dict[str, Scaling] = {
     "log": "standard",
     "minmax": "minmax",
     "none": "none",
-    "unit": "none",
+    "unit": "raw",
 }
 
 
@@ -102,7 +102,7 @@ class Plan:
         if column.kind == "empty":
             raise InputError(f"Column {name} is empty, so it cannot be a feature.")
         if column.vectors is not None:
-            is_scaled = _SCALINGS.get(how or self._scale) != "none"
+            is_scaled = _SCALINGS.get(how or self._scale) not in ("none", "raw")
             return Vector(name, column.vectors.shape[1], is_scaled)
         if how == "category":
             return Category(name, self._levels(name))

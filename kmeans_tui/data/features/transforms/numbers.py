@@ -14,7 +14,7 @@ from kmeans_tui.data.features.transforms.base import Transform
 from kmeans_tui.data.features.values import Values
 from kmeans_tui.errors import InputError
 
-Scaling: TypeAlias = Literal["tamed", "standard", "shared", "flag", "minmax", "none"]
+Scaling: TypeAlias = Literal["tamed", "standard", "shared", "flag", "minmax", "none", "raw"]
 WORDS: dict[Scaling, str] = {
     "tamed": "standardized",
     "standard": "standardized",
@@ -22,6 +22,7 @@ WORDS: dict[Scaling, str] = {
     "flag": "as a flag",
     "minmax": "from 0 to 1",
     "none": "unscaled",
+    "raw": "unscaled",
 }
 # A yes that one row in seven has counts as much as one number. A rarer one is not blown up
 # further, or it would take a cluster for itself.
@@ -71,6 +72,8 @@ class Number(Transform):
 
     def fitted(self, values: Floats, weights: Floats | None) -> Self:
         bent = self.bend(values[:, 0])
+        if self.scaling == "raw":
+            return self  # Not even shifted, for rows whose direction is what counts.
         if self.scaling == "none":
             # A shift changes no distance, and keeps a saved model exact on data far from zero.
             return replace(self, offset=float(typical_row(bent[:, None])[0]))
