@@ -150,7 +150,7 @@ def cited_within(
     """
     cited = {profile for cluster in clusters for profile in about.traits(cluster)}
     by_claim = sorted(profiles, key=lambda each: (each not in cited, each not in about.outcomes))
-    first = set(by_claim[: max(room, len(cited))])
+    first = set(by_claim[: max(room, len(cited) + len(about.outcomes))])
     return sorted(profiles, key=lambda each: each not in first)
 
 

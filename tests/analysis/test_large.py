@@ -51,14 +51,16 @@ def test_a_streamed_fit_is_as_good_as_one_in_memory(cli, as_large, name):
     assert out["n"].to_list() == list(range(ROWS)) and np.array_equal(out["cluster"], nearest)
     assert np.bincount(nearest).tolist() == found["sizes"]
     assert all(
-        nearest[row] == each["cluster"] for each in found["clusters"] for row in each["typical"]
+        nearest[int(row)] == each["cluster"]
+        for each in found["clusters"]
+        for row in each["typical"]
     )
     assert cli("predict", "m.json", name, "--json").json["sizes"] == found["sizes"]
 
 
 def test_gaps_weights_conditions_and_given_rows_hold_in_a_stream(cli, as_large):
     rng = np.random.default_rng(0)
-    points = blobs(ROWS, 3, 3, spread=2)
+    points = blobs(ROWS, 3, 3, spread=6)
     points[rng.random(ROWS) < 0.1, 2] = np.nan
     written("big.csv", points, w=rng.integers(0, 4, ROWS))
     options = "--where", "n >= 20000", "--weight", "w", "--init", "rows:20001,40001,59999"

@@ -20,7 +20,7 @@ RELEASED = {
     "blobs -k 5": "32ac922911d7",
     "fifteen -k 15 --init random": "bf58cede41ed",
     "units -k 3 --scale standard": "4f1f6ff2b2f5",
-    "rings -k 6 --init random --max-iter 3": "9db544e52345"
+    "rings -k 6 --init random --max-iter 3": "9db544e52345",
 }
 
 
@@ -29,4 +29,3 @@ def test_the_labels_are_those_of_the_first_release(cli, words):
     rows = csv.DictReader(io.StringIO(cli("fit", *words.split(), "-o", "-").out))
     labels = ",".join(row["cluster"] for row in rows)
     assert hashlib.sha256(labels.encode()).hexdigest()[:12] == RELEASED[words]
-

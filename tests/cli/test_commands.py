@@ -61,9 +61,7 @@ def test_fit_and_elbow_agree_and_keep_their_json_names(cli):
 
 def test_readable_output(cli):
     ran = cli("fit", "penguins", "-k", 3)
-    assert (
-        "342 of 344 rows" in ran.out and "5,076↑" in ran.out and "high body_mass_g" in ran.out
-    )
+    assert "342 of 344 rows" in ran.out and "5,076↑" in ran.out and "high body_mass_g" in ran.out
     assert "Left out 2 rows" in ran.err and "\r" not in ran.err
     assert "Use K=4" in cli("elbow", "sixteen-points", "-k", "1..9").out
     assert "million" in cli("datasets").out

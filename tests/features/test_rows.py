@@ -51,6 +51,7 @@ def test_a_group_that_always_lacks_one_feature_keeps_its_cluster():
         (RNG.integers(-8, 20, 80), [-9, -9], False),
         (RNG.integers(0, 2, 80), [-1] * 20, False),
         (RNG.integers(20, 96, 80), [99, 99], False),
+        (RNG.choice([99, 199, 499], 80), [999] * 5, False),
         (RNG.integers(99, 800, 80), [999] * 5, False),
     ],
 )

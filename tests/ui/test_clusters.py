@@ -21,7 +21,7 @@ async def test_an_outcome_is_on_a_small_screen_however_many_columns_tell_more():
     churn = ["Yes" if x > 0 and i % 2 else "No" for i, x in enumerate(points[:, 1])]
     async with running(write(columns_csv(**columns, churn=churn)), k=3, k_range=FEW) as app:
         await app.press("4")
-        assert re.search(r"churn = Yes \* +\d+%", table_in(app))
+        assert re.search(r"churn = Yes \* .* 50%↑", table_in(app))
         await app.press("t")
         assert re.search(r"churn = Yes \d+% \(all: \d+%\) · adjusted Rand index", app.text)
 
@@ -69,7 +69,7 @@ async def test_names_given_at_another_k_are_said_to_be_kept():
     async with running("penguins", (140, 40)) as app:
         await app.press("4", "n", *"small[/]", "enter")
         assert "small[/]:" in app.text and "names are kept" not in app.text
-        await app.press("plus")
+        await app.press("+")
         assert "names are kept" in app.text
 
 

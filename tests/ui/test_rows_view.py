@@ -24,7 +24,9 @@ async def test_a_row_is_found_from_any_view_and_then_its_fellows(view):
         await app.press(view, "/", *"shop 17", "enter")
         found = app.state.clustering()
         cluster = found.result.labels[17]
-        assert re.search(rf"Shop 17 is in \S {cluster} with {found.sizes[cluster] - 1} others", app.text)
+        assert re.search(
+            rf"Shop 17 is in \S {cluster} with {found.sizes[cluster] - 1} others", app.text
+        )
         assert "Match 1 of 11" in app.text
         await app.press("enter")
         assert f"Cluster {cluster}: {found.sizes[cluster]}" in app.text

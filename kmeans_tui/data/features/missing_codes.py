@@ -15,6 +15,8 @@ from kmeans_tui.text import count, listing
 _LOOKS_LIKE_A_CODE = re.compile(r"-?9+(\.9+)?|-?9+[78]|-(1|7+|8+|[1-9]00+)")
 # Surveys use a few side by side, as in -9, -8 and -7.
 MOST_CODES = 3
+# The gap before a code is more than this many times the steps between true values.
+CLEAR_GAP = 2
 
 
 def find_missing(table: Table, told: Sequence[str]) -> tuple[Values, list[str]]:
@@ -93,13 +95,13 @@ def _is_far_from(code: float, rest: Floats, is_proved: bool) -> bool:
     gap = max(low - code, code - high)
     if gap <= 0 or (low == high and not is_proved):
         return False
-    if gap >= high - low and gap > 2:
+    steps = np.diff(np.unique(rest[:: len(rest) // 20_000 + 1]))
+    if not len(steps) or (gap >= high - low and gap > CLEAR_GAP * steps.max()):
         return True
     # A large amount may well be 999, but a negative one among positives needs only a clear gap.
     if code > 0 or (low < 0 and not is_proved):
         return False
-    steps = np.diff(np.unique(rest[:20_000])[:10])
-    return bool(not len(steps) or gap > 2 * np.median(steps) or (is_proved and low >= 0))
+    return bool(gap > CLEAR_GAP * np.median(steps[:10]) or (is_proved and low >= 0))
 
 
 def _notes(columns: dict[str, Floats], found: dict[str, tuple[float, ...]]) -> list[str]:

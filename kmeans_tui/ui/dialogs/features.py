@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -114,7 +115,7 @@ class FeaturesDialog(Dialog):
         return self._list.highlighted or 0
 
     def on_option_list_option_highlighted(self) -> None:
-        self.run_worker(self._glance_around(self._at), exclusive=True)
+        self.run_worker(partial(self._glance_around, self._at), exclusive=True)
 
     async def _glance_around(self, at: int) -> None:
         near = range(max(0, at - GLANCED_AHEAD), min(len(self._columns), at + GLANCED_AHEAD))

@@ -24,7 +24,7 @@ def _listed(about: Description, cluster: int, room: int) -> list[Profile]:
     """The order stays the same from cluster to cluster, if all that is cited fits on screen."""
     clusters = range(min(about.k, MOST_CLUSTERS_CITED))
     listed = cited_within(about, listed_profiles(about), clusters, room)
-    if set(about.traits(cluster)) <= set(listed[:room]):
+    if {*about.traits(cluster), *about.outcomes} <= set(listed[:room]):
         return listed
     return cited_within(about, listed, [cluster], room)
 
