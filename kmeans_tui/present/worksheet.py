@@ -12,6 +12,7 @@ from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.text import count, number
 
 MOST_COORDINATES = 4
+EXACT_DIGITS = 6
 # Sums are written out term by term for a cluster, or a table, of up to so many rows.
 MOST_TERMS = 16
 # Every row's cluster is looked up, to write out a mean, only in a table of up to so many rows.
@@ -66,6 +67,12 @@ class Worksheet:
     """What to know before checking the figures, if anything: that they are scaled or estimated."""
 
 
+def figure(value: float | None) -> str:
+    """In full if that is short, as 10.625 is, so that a sum done by hand comes out the same."""
+    in_full = number(value, EXACT_DIGITS)
+    return in_full if in_full == number(value, 11) else number(value)
+
+
 def worksheet(dataset: Dataset, steps: Sequence[Step], rows: Sequence[int] | Ints) -> Worksheet:
     """The working of the last of `steps`, for just these used rows.
 
@@ -88,12 +95,12 @@ def working_of_square(dataset: Dataset, row: int, center: Floats) -> str:
     pair = np.array([dataset.scaled[row], center])
     point, middle = _as_shown(dataset, pair)[:, :MOST_COORDINATES].tolist()
     terms = [
-        f"({number(a)} {'+' if b < 0 else '−'} {number(abs(b))})²"
+        f"({figure(a)} {'+' if b < 0 else '−'} {figure(abs(b))})²"
         for a, b in zip(point, middle, strict=True)
     ]
     if len(center) > MOST_COORDINATES:
         terms.append("…")
-    return f"{' + '.join(terms)} = {number(float(direct_squared(pair[:1], pair[1:])[0, 0]))}"
+    return f"{' + '.join(terms)} = {figure(float(direct_squared(pair[:1], pair[1:])[0, 0]))}"
 
 
 HEADINGS = {
@@ -167,7 +174,7 @@ class _Working:
         for cluster in np.flatnonzero((step.sizes > 1) & (step.sizes <= MOST_TERMS)).tolist():
             members = _as_shown(dataset, dataset.scaled[labels == cluster])
             written[cluster] = tuple(
-                f"({_sum_of(values)}) / {len(values)} = {number(float(values.mean()))}"
+                f"({_sum_of(values)}) / {len(values)} = {figure(float(values.mean()))}"
                 for values in members.T[:MOST_COORDINATES]
             )
         return written
@@ -176,15 +183,15 @@ class _Working:
         step, rows = self._step, len(self._dataset.scaled)
         equals = "≈" if step.on_sample else "="
         if self._dataset.points.weights is not None:
-            return f"WCSS = the sum of each row's least × its weight {equals} {number(step.wcss)}"
+            return f"WCSS = the sum of each row's least × its weight {equals} {figure(step.wcss)}"
         if rows > MOST_TERMS or rows == 1:
             whole = f"the sum of the least of {count(rows, 'row')}"
-            return f"WCSS = {whole} {equals} {number(step.wcss)}"
+            return f"WCSS = {whole} {equals} {figure(step.wcss)}"
         least = direct_squared(self._dataset.scaled, step.centers).min(axis=1)
-        return f"WCSS = {_sum_of(least)} = {number(step.wcss)}"
+        return f"WCSS = {_sum_of(least)} = {figure(step.wcss)}"
 
     def fall_in_wcss(self) -> str:
-        before, now = number(self._before.wcss), number(self._step.wcss)
+        before, now = figure(self._before.wcss), figure(self._step.wcss)
         if before == now:
             return f"WCSS stays at {now}."
         return f"With the same clusters, WCSS falls from {before} to {now}."
@@ -226,7 +233,7 @@ def _as_shown(dataset: Dataset, scaled: Floats) -> Floats:
 
 def _coordinate(value: float) -> str:
     """Without thousands marks, which would read as more coordinates."""
-    return number(value).replace(",", "")
+    return figure(value).replace(",", "")
 
 
 def _sum_of(values: Floats) -> str:

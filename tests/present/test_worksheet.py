@@ -27,7 +27,7 @@ def squares_to(centers):
 
 
 def written(*values):
-    return ", ".join(f"{float(value):.4g}" for value in values)
+    return ", ".join(f"{float(value):.6g}" for value in values)
 
 
 def test_every_figure_of_one_iteration_of_sixteen_points():
@@ -72,7 +72,8 @@ def test_every_figure_of_one_iteration_of_sixteen_points():
         assert work.squares == pytest.approx(list(map(float, row)))
         assert (work.nearest, work.previous) == (new, None if new == old else old)
     assert any(work.previous is not None for work in again.rows)
-    assert again.conclusion.endswith(f"= {written(sum(map(min, squares)))}")
+    terms = " + ".join(written(min(row)) for row in squares)
+    assert again.conclusion == f"WCSS = {terms} = {written(sum(map(min, squares)))}"
 
 
 @pytest.mark.parametrize("name", ["penguins", "wine", "watermelon", "fifteen"])
