@@ -48,7 +48,8 @@ class Points:
         self.weights = None if weights is None else as_weights(weights, self.n)
         self.mass_unit = 1.0 if self.weights is None else _power_of_two(self.weights.max())
         self.masses = None if self.weights is None else self.weights / self.mass_unit
-        self.block = max(1024, min(1 << 15, (1 << 18) // self.d))
+        # Rows that are handled at a time: enough for a fast product, in a few megabytes.
+        self.block = min(1 << 15, max((1 << 18) // self.d, min(1024, 1 + (1 << 19) // self.d)))
         self.origin: Floats = typical_row(self.values).astype(float)
         self.unit = 1.0
         self._lifted: Floats | None = None

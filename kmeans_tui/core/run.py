@@ -13,7 +13,7 @@ from kmeans_tui.core.results import Result, Step, StepKind
 from kmeans_tui.core.search.breeding import QUICK, Effort, Search
 from kmeans_tui.core.search.descent import Clusterings, iterate
 from kmeans_tui.core.search.matching import furthest_moved, matched
-from kmeans_tui.core.search.relocation import TINY_TABLE, relocations
+from kmeans_tui.core.search.relocation import is_tiny, relocations
 from kmeans_tui.core.search.sample import Sample, sample_for
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import starting_centers
@@ -94,7 +94,7 @@ class Run:
         yield from self._descend(lloyd, None)
 
     def _search_every_row(self, lloyd: Lloyd, data: Weighted) -> Generator[Step, None, Lloyd]:
-        if self._thorough and data.m < TINY_TABLE:
+        if self._thorough and is_tiny(data):
             for centers in relocations(data, lloyd.centers, self._rng):
                 lloyd = yield from self._adopt(
                     lloyd, centers, furthest_moved(lloyd.centers, centers)

@@ -65,7 +65,8 @@ class Effort:
         rows = UNNOTICED_WORK / (k * (data.d + WORK_PER_DISTANCE)) + 2 * table_rows
         iterations = rows / data.m
         parents = int(np.clip(iterations // ITERATIONS_PER_PARENT, 1, MOST_PARENTS))
-        children = int(np.clip(FREE_DISTANCES // (data.m * k), parents, MOST_CHILDREN))
+        free = min(FREE_DISTANCES / (data.m * k), iterations / ITERATIONS_PER_PARENT)
+        children = int(np.clip(free, parents, MOST_CHILDREN))
         tries = min(1 + table_rows // ROWS_PER_EXTRA_TRY, MOST_TRIES)
         return cls(parents, children, tries, iterations)
 

@@ -15,7 +15,8 @@ from kmeans_tui.core.search.moves import FEWEST_MOVES, Moves
 from kmeans_tui.core.search.trials import Trials, race, try_centers
 from kmeans_tui.core.search.weighted import Weighted
 
-TINY_TABLE = 400
+TINY_ROWS = 400
+TINY_COLUMNS = 16
 CELLS_PER_ROUND = 100_000
 MOST_MOVES = 64
 MOST_ROUNDS = 400
@@ -31,6 +32,10 @@ class _Optimum:
     wcss: float
     centers: Floats
     visits: int = 0
+
+
+def is_tiny(data: Weighted) -> bool:
+    return data.m < TINY_ROWS and data.d <= TINY_COLUMNS
 
 
 def relocations(data: Weighted, centers: Floats, rng: np.random.Generator) -> Iterator[Floats]:

@@ -18,7 +18,7 @@ class Weighted:
         self.rows = rows
         self.weights = weights
         self.hidden_wcss = hidden_wcss
-        self.m, self.d = rows.shape
+        self.m, self.d = len(rows), int(rows.shape[1])
         self.total_square = float(weights @ squared_norms(rows))
         self._lifted: dict[Any, Floats] = {}
 
