@@ -57,8 +57,7 @@ def size_lines(
     if sizes is None or shares is None:
         return [swatch(i, colours, look) + plain(" no points yet", look.muted) for i in shown]
     rows: list[list[Cell]] = [
-        [swatch(i, colours, look), f"{sizes[i]:,}", percent(shares[i])]
-        for i in shown
+        [swatch(i, colours, look), f"{sizes[i]:,}", percent(shares[i])] for i in shown
     ]
     lines = aligned(rows, "<>>", gap=1)
     for i, line in zip(shown, lines, strict=True):

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -115,8 +115,9 @@ class FeaturesDialog(Dialog):
         return self._list.highlighted or 0
 
     def on_option_list_option_highlighted(self) -> None:
-        self.run_worker(partial(self._glance_around, self._at), exclusive=True)
+        self._glance_around(self._at)
 
+    @work(exclusive=True)
     async def _glance_around(self, at: int) -> None:
         near = range(max(0, at - GLANCED_AHEAD), min(len(self._columns), at + GLANCED_AHEAD))
         wanted = [index for index in near if index not in self._glances]
