@@ -32,6 +32,14 @@ class Driver:
             await self.pilot.pause(0)
             quiet = 0 if self.is_busy else quiet + 1
 
+    async def wait_for(self, *signs):
+        """For a screen that shows while work is still under way."""
+        deadline = time.monotonic() + PATIENCE
+        while not all(sign in self.text for sign in signs):
+            assert time.monotonic() < deadline, f"never saw {signs} in\n{self.text}"
+            await self.state.jobs.wait(timeout=0.02)
+            await self.pilot.pause(0)
+
     @property
     def is_busy(self):
         app = self.app
