@@ -13,7 +13,7 @@ from kmeans_tui.ui.app import KMeansApp
 from kmeans_tui.ui.state.loading import glimpse
 from tests.support import settings_of
 
-PATIENCE = 90
+PATIENCE = 30
 
 
 class Driver:

@@ -7,7 +7,6 @@ from tests.pilot import running
 
 BURSTS = [
     ("penguins", "s e"),
-    ("penguins", "s s up e"),
     ("penguins", "f down down space enter e"),
     ("penguins", "o w i n e enter x i i L right right"),
     ("penguins", "p i i K p x i"),
@@ -17,6 +16,9 @@ BURSTS = [
     ("blobs", "2 . up a d left enter left"),
     ("blobs", "m left left enter up enter right enter down down enter l l enter G e"),
     ("blobs", "z m left enter escape tab 7 enter r right"),
+    ("watermelon", "right right right right right right right right right up r r left"),
+    ("sixteen-points", "w right . . > v right r enter M c up enter G"),
+    ("iris", "tab tab enter down down enter tab tab tab tab tab enter down enter e"),
     ("blobs", "o n o n e . c s v enter s right"),
 ]
 

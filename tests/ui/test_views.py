@@ -1,3 +1,4 @@
+import os
 import random
 import re
 
@@ -50,37 +51,66 @@ COMMON_KEYS = ["escape", "enter", "right", "1", "2", "4"] * 4 + ["shift+tab", "y
 DATA = ["watermelon", "sixteen-points", "rings", "penguins", "one.csv", "flat.csv", "missing.csv"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 4))))
 async def test_a_monkey_causes_no_crash_and_no_stale_result(seed):
     write(csv_of(blobs(40, 1, 2)), "one.csv"), write("a,b\n" + "1.5,2.5\n" * 5, "flat.csv")
     rng = random.Random(seed)
-    async with running(DATA[seed], k_range=range(1, 5)) as app:
+    async with running(DATA[seed % 4], k_range=range(1, 5)) as app:
         keys = sorted({key for each in app.every_command for key in each.keys.split()} - {"q"})
-        for _ in range(6):
+        for _ in range(3):
             for _ in range(25):
                 app.send(*rng.choices(keys + COMMON_KEYS, k=5))
                 await misbehave(app, rng)
-            await app.press(*["escape"] * 4, "1", "G")
-            await app.resize(100, 30)
+            await app.press(*["escape"] * 6, "1", "G")
+            await app.resize(140, 30)
             assert_up_to_date(app)
 
 
 async def misbehave(app, rng):
-    roll, (width, height) = rng.random(), app.app.size
-    if roll < 0.3:
-        x, y = rng.randrange(width), rng.randrange(height)
-        kinds = rng.choice(
-            [(events.MouseDown, events.MouseUp), (events.MouseScrollUp,), (events.MouseScrollDown,)]
-        )
-        for kind in kinds:
-            app.send_mouse(kind, x, y)
-    elif roll < 0.4:
+    roll = rng.random()
+    if roll < 0.1:
+        kind = rng.choice([events.MouseScrollUp, events.MouseScrollDown, events.MouseMove])
+        app.send_mouse(kind, *anywhere(app, rng), 0)
+    elif roll < 0.3:
+        drag_from(anywhere(app, rng), app, rng)
+    elif roll < 0.36:
+        await drag_a_center(app, rng)
+    elif roll < 0.42:
+        app.send("escape", "escape", "D")
+        for _ in range(3):
+            drag_from(anywhere(app, rng), app, rng)
+        app.send("enter")
+    elif roll < 0.5:
         await app.pilot.resize_terminal(rng.randint(5, 170), rng.randint(2, 50))
-    elif roll < 0.47:
+    elif roll < 0.56:
         app.send("escape", "escape", "o", *rng.choice(DATA), "enter")
-    elif roll < 0.7:
+    elif roll < 0.75:
         app.send("escape")
     await app.pilot.pause(0)
+
+
+def anywhere(app, rng):
+    return rng.randrange(app.app.size.width), rng.randrange(app.app.size.height)
+
+
+def drag_from(place, app, rng):
+    """With no moves, it is a click. Keys may come in the middle of it."""
+    button = rng.choice([1, 1, 3])
+    app.send_mouse(events.MouseDown, *place, button)
+    for _ in range(rng.randrange(4)):
+        place = anywhere(app, rng)
+        app.send_mouse(events.MouseMove, *place, button)
+        if rng.random() < 0.2:
+            app.send(rng.choice("+-s2m"))
+    app.send_mouse(events.MouseUp, *place, button)
+
+
+async def drag_a_center(app, rng):
+    await app.press("escape", "escape", "escape", "1", "g")
+    backdrop, run = app.state.camera.last_backdrop, app.state.run
+    if backdrop and run and app.app.workspace.is_active:
+        column, row = backdrop.cells_of(run.steps[0].centers)[0].clip(0, 200).astype(int).tolist()
+        drag_from(app.place_of(("#scatter", backdrop.margin + column, row)), app, rng)
 
 
 def assert_up_to_date(app):

@@ -17,8 +17,6 @@ from kmeans_tui.text import number
 from kmeans_tui.ui.state.runs import Playback, run_key
 from kmeans_tui.ui.widgets.pane import LinkedLine
 
-FEWEST_MARKS = 7
-
 
 class Restarts:
     def __init__(self, jobs: Jobs, changed: Callable[[], None]) -> None:
@@ -68,7 +66,7 @@ class Restarts:
             verdict = (
                 "; so did this one" if reaches(own, best) else f"; this is {excess(own, best)}"
             )
-            if len(tally + verdict) + 2 * min(len(self), FEWEST_MARKS) <= width:
+            if len(tally + verdict) + 2 * len(self) <= width:
                 tally += verdict
         line = LinkedLine()
         for seed, wcss in list(self._ends.items())[-max((width - len(tally)) // 2, 1) :]:
