@@ -36,12 +36,12 @@ def check_assignment(app, centers):
     for i, ((x, y), line) in enumerate(zip(SIXTEEN, rows, strict=True)):
         squares = [(x - a) ** 2 + (y - b) ** 2 for a, b in centers]
         figures = line.plain.partition("was")[0].split()
-        assert figures == [str(i), f"({x},", f"{y})", *(number(float(each)) for each in squares)]
+        assert figures == [str(i), f"({x},", f"{y})", *(f"{float(each):g}" for each in squares)]
         (lit,) = (span for span in line.spans if span.style and span.style.bgcolor)
         labels.append(squares.index(min(squares)))
         leasts.append(min(squares))
         assert len(line.plain[: lit.start].split()) == 3 + labels[-1]
-    terms = " + ".join(number(float(each)) for each in leasts)
+    terms = " + ".join(f"{float(each):g}" for each in leasts)
     assert f"WCSS = {terms} = {number(float(sum(leasts)))}" in words_in(app, "#worksheet")
     return labels
 
@@ -55,7 +55,9 @@ async def test_one_iteration_of_sixteen_points_can_be_checked_by_hand():
         means = []
         for cluster, (x, y) in enumerate(centers):
             members = [SIXTEEN[i] for i in range(16) if labels[i] == cluster]
-            means.append([Fraction(sum(values), len(members)) for values in zip(*members, strict=True)])
+            means.append(
+                [Fraction(sum(values), len(members)) for values in zip(*members, strict=True)]
+            )
             a, b = (number(float(each)) for each in means[-1])
             assert (
                 f"center {cluster}: ({x}, {y}) → ({a}, {b}), the mean of {len(members)} points "

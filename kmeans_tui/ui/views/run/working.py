@@ -16,8 +16,7 @@ from kmeans_tui.plot.tables import Cell, aligned, plain
 from kmeans_tui.present.worksheet import (
     CenterWork,
     RowWork,
-    Worksheet,
-    working_of_square,
+Worksheet, figure, working    working_of_square,
     worksheet,
 )
 from kmeans_tui.text import number
@@ -37,7 +36,7 @@ class _Layout(NamedTuple):
     clusters: int
     """How many have a column. If not all do, each row's least gets one of its own."""
     has_points: bool
-    digits: int
+    is_exact: bool
     gap: int = 0
 
 
@@ -126,14 +125,14 @@ class WorksheetPane(Pane):
         """The fullest that fits. The least of each row is on its cluster's colour."""
         k, width = len(colours), self.size.width
 
-        layouts = [_Layout(k, True, 4, gap=2), _Layout(k, True, 4, gap=1)]
+        layouts = [_Layout(k, True, True, gap=2), _Layout(k, True, True, gap=1)]
         layouts += [
-            _Layout(k, has_points, digits) for has_points in (True, False) for digits in (4, 3)
+            _Layout(k, has_points, is_exact) for has_points in (True, False) for is_exact in (True, False)
         ]
         if k * NARROWEST_COLUMN > width:
             layouts = []
         most = min(k - 1, width // NARROWEST_COLUMN)
-        layouts += [_Layout(clusters, False, 3) for clusters in range(most, -1, -1)]
+        layouts += [_Layout(clusters, False, False) for clusters in range(most, -1, -1)]
         for layout in layouts:
             lines = _table_in(layout, rows, dataset, colours, look)
             if lines[0].cell_len <= width:
@@ -195,13 +194,14 @@ def _table_in(
     layout: _Layout, rows: Sequence[RowWork], dataset: Dataset, colours: Ints, look: Look
 ) -> list[Text]:
     clusters, is_whole = range(layout.clusters), layout.clusters == len(colours)
+    written: Callable[[float], str] = figure if layout.is_exact else partial(number, digits=3)
     swatches = [swatch(each, colours, look) + " " for each in clusters]
     cells: list[list[Cell]] = [
         ["row", " point" if layout.has_points else "", *swatches, "" if is_whole else " least"]
     ]
     for each in rows:
-        squares = [Text(f" {number(each.squares[i], layout.digits)} ") for i in clusters]
-        least = Text(f" {number(each.squares[each.nearest], layout.digits)} ")
+        squares = [Text(f" {written(each.squares[i])} ") for i in clusters]
+        least = Text(f" {written(each.squares[each.nearest])} ")
         least.stylize(look.badge(int(colours[each.nearest])))
         if each.nearest in clusters:
             squares[each.nearest] = least
