@@ -37,6 +37,8 @@ def frame(plane: Plane, box: Box, size: tuple[int, int], true_shape: bool) -> tu
     width, height = size
     across = _ruler(plane.x_axis, box.x, box.half_width, width, is_across=True)
     up = _ruler(plane.y_axis, box.y, box.half_height, height, is_across=False)
+    across = replace(across, panned_by=box.x - plane.whole.x)
+    up = replace(up, panned_by=box.y - plane.whole.y)
     if not true_shape or _stretch(plane, box, width * CELL_ASPECT / height) is None:
         return across.best_scale(), up.best_scale()
     assert plane.x_per_y is not None

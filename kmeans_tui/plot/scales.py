@@ -62,10 +62,12 @@ class Ruler:
     cells: int
     is_across: bool
     """Labels that stand side by side need room for their width."""
+    panned_by: float = 0.0
+    """How far the limits are from where they began. The scale is chosen as it was there."""
 
     @property
     def finest(self) -> float:
-        """The least that a cell can span, with one cell to spare for centering the ticks."""
+        """What a cell spans if one is kept to spare, which is enough wherever the ticks fall."""
         return (self.high - self.low) / max(self.cells - 1, 1)
 
     def round_steps(self, per_cell: float) -> list[Spacing]:
@@ -90,12 +92,18 @@ class Ruler:
         """Those steps at the gaps that come nearest to `per_cell` and keep the limits in view."""
         found = []
         for each in steps:
-            widest = math.floor(each.step / self.finest + 1e-6)
             exact = each.step / per_cell
-            for gap in {min(math.floor(exact), widest), min(math.ceil(exact), widest)}:
-                if gap >= each.gap:
-                    found.append(replace(each, gap=gap))
+            for gap in range(max(math.floor(exact), each.gap), math.ceil(exact) + 1):
+                spacing = replace(each, gap=gap)
+                if self._fits(spacing):
+                    found.append(spacing)
         return found
+
+    def _fits(self, spacing: Spacing) -> bool:
+        """Whether both limits are in view when the ticks are in the middles of cells."""
+        limits = np.array([self.low, self.high]) - self.panned_by - spacing.anchor
+        first, last = np.floor(limits / spacing.per_cell + (0.499, 0.501))
+        return bool(last - first < self.cells)
 
     def cost(self, spacing: Spacing) -> float:
         """How far the ticks are from a comfortable distance apart."""

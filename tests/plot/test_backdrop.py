@@ -87,6 +87,14 @@ def test_without_its_true_shape_the_data_fills_the_picture():
     assert rows_used(True) < 0.55 and rows_used(False) > 0.8
 
 
+def test_panning_keeps_the_scale():
+    dataset = bundled("penguins")
+    plane = make_plane(dataset, opening_direction(dataset))
+    boxes = (plane.whole.panned(share, share) for share in np.linspace(0, 0.5, 12))
+    shown = [make_backdrop(plane, box, (60, 11), "braille").box for box in boxes]
+    assert np.ptp([(box.half_width, box.half_height) for box in shown], axis=0).max() < 1e-9
+
+
 def test_a_cell_gives_its_row_its_center_and_its_coordinates():
     dataset = bundled("sixteen-points")
     backdrop = backdrop_of(dataset)
