@@ -16,7 +16,9 @@ from kmeans_tui.plot.tables import Cell, aligned, plain
 from kmeans_tui.present.worksheet import (
     CenterWork,
     RowWork,
-Worksheet, figure, working    working_of_square,
+    Worksheet,
+    figure,
+    working_of_square,
     worksheet,
 )
 from kmeans_tui.text import number
@@ -127,7 +129,9 @@ class WorksheetPane(Pane):
 
         layouts = [_Layout(k, True, True, gap=2), _Layout(k, True, True, gap=1)]
         layouts += [
-            _Layout(k, has_points, is_exact) for has_points in (True, False) for is_exact in (True, False)
+            _Layout(k, has_points, is_exact)
+            for has_points in (True, False)
+            for is_exact in (True, False)
         ]
         if k * NARROWEST_COLUMN > width:
             layouts = []
