@@ -4,6 +4,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from kmeans_tui.data.read.load import load_table
+from kmeans_tui.settings.reading import Reading
+from tests.data.samples import FORMATS, TREES, as_workbook
 from tests.support import write
 
 PLAIN = "a,b\n1.5,2\n2.5,9\n8.5,4\n9.5,7\n"
@@ -38,3 +41,23 @@ def test_a_title_is_not_lost(cli):
 def test_a_plain_table_gains_our_columns(cli):
     cli("fit", write(PLAIN), "-k", 2, "-o", "table.csv", "--force")
     assert Path("table.csv").read_text().startswith("a,b,cluster,distance_to_center\n1.5,2,")
+
+
+@pytest.mark.parametrize("form", ["xlsx", "parquet"])
+def test_a_bare_typed_file_gains_our_columns(cli, form):
+    name = write(FORMATS[form](TREES), f"trees.{form}")
+    cli("fit", name, "-k", 2, "-o", name, "--force")
+    assert [each.name for each in load_table(name, Reading()).columns][2:4] == ["age", "cluster"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("book.xlsx", as_workbook([["a", "b"], [1.5, 2], [2.5, 9], [8.5, "=B2"]])),
+        ("table.csv", PLAIN + "# checked twice\n"),
+        ("table.csv", FORMATS["parquet"](TREES)),
+    ],
+    ids=["a formula", "a comment", "types"],
+)
+def test_nothing_else_that_the_file_holds_is_lost(cli, name, content):
+    refused(cli, write(content, name), "-o", name)

@@ -11,11 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kmeans_tui.data import limits
-from kmeans_tui.data.features.dataset import prepare
 from kmeans_tui.data.read.formats import text_blocks
-from kmeans_tui.errors import InputError
-from kmeans_tui.settings.clustering import Settings
-from tests.support import table_of
+from kmeans_tui.data.read.load import load_table
+from kmeans_tui.settings.reading import Reading
+from tests.support import csv_of, table_of
 
 ROWS = [["Ash", 1200.5, -3], ["Elm", 80.25, 14], ["Fir", 5300.0, 9], ["Oak", 7.75, 26]]
 ROWS += [["Yew", 640.5, 5], ["Box", 91.0, 35]]
@@ -79,6 +78,17 @@ SAME_AS_CLEAN = {
     "lined up with tabs": text("\t\t").replace("5300.0\t", "5300.0").replace("price\t", "price"),
     "accounting": text(",", lambda value: f'" ${value:,.2f} "').replace("-3", " $(3.00)"),
     "other currencies": text(",", lambda value: f"Rs. {value}").replace("14", "14 SEK"),
+    "units in cells": text(",", lambda value: f"{value} kg"),
+    "flagged values": text("\t").replace("80.25", "80.25 p").replace("\t35", "\t35 be"),
+    "spaces and tabs": text(" ").replace("Elm ", "Elm \t ").replace("7.75 ", "7.75\t"),
+    "spaces over tabs": text("\t", header="").replace("Ash", "tree price age\nAsh"),
+    "commented spaced header": "# made by hand\n# " + text(" "),
+    "three header rows": inserted(1, "Kind,Price of one,Age then\n,2023,2022"),
+    "padded details": 'Payments,,\nPeriod:,7,\nStart:,"14th May, 2014",\n,,\n' + text(),
+    "subtotals": inserted(3, "Tall total,1280.75,11") + "Subtotal,6039.25,75\nSum,7320,86\n",
+    "subtotals above": inserted(1, "Total tall,1280.75,11", inserted(3, "Total short,6039.25,75")),
+    "a total in any language": inserted(1, "Kokku,7320,86"),
+    "a total above blank rows": text() + ",7320,86\n" + ",,\n" * 9,
     "a year above": "2024\n" + text(),
     "trailing separators": text().replace("\n", ",,\n") + ",,,,\n",
     "told separator": "sep=;\n" + text(";"),
@@ -132,14 +142,23 @@ def test_headers(header, names):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "header"), [("gbk", "名称,密度,含糖率"), ("cp1252", "Bäume,Größe,Höhe")]
+    ("encoding", "header"),
+    [
+        ("gbk", "名称,密度,含糖率"),
+        ("cp1252", "Bäume,Größe,Höhe"),
+        ("cp1251", "город,население,площадь"),
+        ("cp949", "지역,인구,면적"),
+        ("cp932", "名前,身長,体重"),
+    ],
 )
 def test_legacy_encodings(encoding, header):
     table = table_of(text(header=header).encode(encoding))
     assert [column.name for column in table.columns] == header.split(",")
 
 
-@pytest.mark.parametrize("cell", ["", "NA", "?", "#DIV/0!", "inf", "-Infinity", "oops", "1.2.3"])
+@pytest.mark.parametrize(
+    "cell", ["", "NA", "?", ":", ": c", "#SPILL!", "#DIV/0!", "inf", "-Infinity", "oops", "1.2.3"]
+)
 @pytest.mark.parametrize("row", [0, 3, 5])
 def test_one_bad_cell_is_missing(cell, row):
     table = table_of(text().replace(f",{ROWS[row][1]},", f",{cell},"))
@@ -387,31 +406,76 @@ def test_any_dialect_reads_back_equal(written):
     np.testing.assert_allclose(numbers(table_of(content)), values.T, rtol=1e-6)
 
 
-SOURCES = [
-    *(each if isinstance(each, bytes) else each.encode() for each in SAME_AS_CLEAN.values()),
-    workbook(),
-    saved(pl.DataFrame(NUMBERS).write_parquet),
-    saved(lambda file: np.save(file, np.array(NUMBERS))),
-]
+@pytest.mark.parametrize(
+    ("rows", "totals"),
+    [
+        (["All at Sea,1200.5,9", "Total Wine,7320.0,4", "Ivy,3,4"], ()),
+        (["std,5300.0,35", "std,5300.0,35", "std,1,2"], ()),
+        (["Total,7320.0,86"], (6,)),
+        (["Ivy,3,4", "Ivy total,3,4"], ()),
+        (["Ivy,3.5,40", "Ivy total,3.5,40", "Average,1046.2,18"], (7, 8)),
+    ],
+)
+def test_a_total_stays_in_the_table_and_is_named(rows, totals):
+    content = text() + "\n".join(rows)
+    table = table_of(content)
+    assert (table.rows, table.totals) == (len(ROWS) + len(rows), totals)
+    assert all(table.take([row])[0][0] in table.notes[0] for row in totals)
+    assert table_of(content, totals="data").totals == ()
 
 
-@settings(max_examples=400)
-@given(st.integers(0, 1 << 30))
-def test_mangled_bytes_give_a_table_or_a_sentence(seed):
-    rng = np.random.default_rng(seed)
-    content = bytearray(SOURCES[rng.integers(len(SOURCES))])
-    for at in rng.integers(len(content), size=rng.integers(1, 6)):
-        junk = (
-            rng.bytes(rng.integers(3))
-            if seed % 2
-            else bytes(rng.choice(list(b',;"\n\r\t #\0'), 2).tolist())
-        )
-        content[at : at + rng.integers(12)] = junk
-    try:
-        table = table_of(bytes(content))
-        dataset = prepare(table, Settings())
-    except ValueError as error:
-        assert isinstance(error, InputError) and str(error).endswith((".", "?"))
-    else:
-        assert np.isfinite(dataset.scaled).all()
-        assert pl.concat(table.batches()).height == table.rows
+def test_subtotals_without_a_label_are_known_by_their_sums():
+    lines = ["place,a,b,c"]
+    for region, towns in enumerate(np.random.default_rng(0).integers(500, 9000, (4, 5, 3))):
+        rows = [(f"region {region}", towns.sum(axis=0)), *(("town", each) for each in towns)]
+        lines += [",".join([name, *map(str, values)]) for name, values in rows]
+    assert table_of("\n".join(lines)).totals == (0, 6, 12, 18)
+
+
+@pytest.mark.parametrize("most", [2, 6, 100, 5000])
+@pytest.mark.parametrize("columns", [1, 2, 3, 8])
+def test_no_row_of_chance_numbers_is_a_total(most, columns):
+    values = np.random.default_rng(most).integers(most, size=(2000, columns))
+    assert table_of(csv_of(values)).totals == ()
+
+
+def test_names_from_two_header_rows_are_joined_where_one_is_not_enough():
+    table = table_of(",Men,,Women,\ntown,2019,2020,2019,2020\nA,1,2,3,5\nB,4,9,2,7\n")
+    names = [column.name for column in table.columns]
+    assert names == ["town", "Men 2019", "Men 2020", "Women 2019", "Women 2020"]
+
+
+def test_rows_of_a_header_may_hold_line_breaks():
+    table = table_of('id,q1,q2\nWho,"Why?\n\nSay","How?\nSay"\n{0},{1},{2}\n' + TRIPLES)
+    assert ([each.name for each in table.columns], table.rows) == (["id", "q1", "q2"], 3)
+
+
+def test_a_line_with_the_tables_cells_is_a_row_even_after_a_hash():
+    table = table_of("n,a,b\n" + TRIPLES + "#1 Auto,,\n# 9 Cafe,3,4\n# a remark\n")
+    assert table.text("n").to_list()[3:] == ["#1 Auto", "# 9 Cafe"]
+    assert table.notes == ("Skipped 1 comment line.",)
+
+
+def test_the_plan_is_complete_and_each_field_can_be_overruled():
+    content = ("Bäume\n\n" + inserted(1, ";(EUR);years", text(";", german))).encode("cp1252")
+    plan = table_of(content).plan
+    assert plan == Reading(None, "cp1252", ";", 2, "2", "comma", "auto")
+    assert numbers(load_table("table.csv", plan)) == NUMBERS
+    assert table_of(content, header="3").rows == len(ROWS) - 1
+    assert table_of(content, skip=6, header="no").rows == len(ROWS) - 2
+
+
+@pytest.mark.parametrize("form", ["line break in a cell", "blank lines", "comments", "spaces"])
+def test_any_rows_can_be_taken(monkeypatch, form):
+    monkeypatch.setattr(text_blocks, "BLOCK_BYTES", 30)
+    table = table_of(SAME_AS_CLEAN[form])
+    rows = [list(row) for row in pl.concat(table.batches()).iter_rows()]
+    assert table.take([5, 0, 1, 5, 3]) == [rows[i] for i in (5, 0, 1, 5, 3)]
+
+
+def test_a_wide_table_reads_like_a_narrow_one():
+    values = np.random.default_rng(0).normal(size=(4, 1200)).round(2)
+    values[2, -1] = np.nan
+    table = table_of(csv_of(values).replace("nan", ""))
+    np.testing.assert_equal(numbers(table), values.T.tolist())
+    assert table.take([2])[0][-2:] == [str(values[2, -2]), ""]

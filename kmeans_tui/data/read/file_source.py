@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from kmeans_tui.data.limits import require_columns, require_memory
-from kmeans_tui.data.read.columns import Context, build_table
+from kmeans_tui.data.read.build.table import Context, build_table
 from kmeans_tui.data.read.file import File
 from kmeans_tui.data.read.formats import read_grid
 from kmeans_tui.data.read.grid import Batch, Line, unreadable

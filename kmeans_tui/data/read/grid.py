@@ -8,7 +8,8 @@ import polars as pl
 
 from kmeans_tui.core.arrays import Bools
 from kmeans_tui.data.read.guess.body import Body, Row, filled
-from kmeans_tui.data.read.guess.header import find_header, headings_of
+from kmeans_tui.data.read.guess.header import find_header
+from kmeans_tui.data.read.guess.headings import headings_of
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.reading import Reading, Remark
 from kmeans_tui.text import count

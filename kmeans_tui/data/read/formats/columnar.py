@@ -10,8 +10,8 @@ import polars as pl
 
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.limits import require_columns
+from kmeans_tui.data.read.build.vectors import vectors_in
 from kmeans_tui.data.read.grid import Batch, Grid
-from kmeans_tui.data.read.vectors import vectors_in
 from kmeans_tui.text import listing
 
 BYTES_PER_BATCH = 32 << 20

@@ -31,7 +31,9 @@ def read(file: File, reading: Reading) -> Grid:
             sheet_cells.__name__, "read_sheet", file.title, content, reading.sheet
         )
     except LibraryError as error:
-        raise unreadable(file.title, "a workbook", error) from None
+        is_far_off = str(error).startswith("Cell limit exceeded")
+        cause = "its cells lie too far apart; delete any stray cell far from the table"
+        raise unreadable(file.title, "a workbook", cause if is_far_off else error) from None
     cells = pl.DataFrame(
         {str(i): pl.Series(column, dtype=pl.String) for i, column in enumerate(sheet.columns)}
     )

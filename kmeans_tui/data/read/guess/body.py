@@ -34,7 +34,8 @@ class Body:
         rows = [row for row in head if not starts_like_a_comment(row)]
         rows = rows if len(rows) > 1 else head
         counts = [tally(row[:COLUMNS_JUDGED])[0] for row in rows]
-        rows = [row for row, count in zip(rows, counts, strict=True) if 3 * count >= max(counts)]
+        usual = sorted(counts)[-1 - sum(map(bool, counts)) // 10]
+        rows = [row for row, count in zip(rows, counts, strict=True) if 3 * count >= usual]
         self.rows = rows[len(rows) // 2 :][-20:]
         self.width = Counter(len(row) for row in reversed(self.rows)).most_common(1)[0][0]
         self.numeric: list[int] = []
@@ -44,6 +45,9 @@ class Body:
                 self.numeric.append(i)
             if len(self.numeric) == COLUMNS_JUDGED:
                 break
+
+    def line_of(self, row: Row) -> str:
+        return (self.separator or "\0").join(row)
 
     def values_in(self, row: Row) -> Row:
         """The cells that stand in the columns of numbers."""

@@ -8,8 +8,8 @@ from kmeans_tui.settings.reading import GAPS, ONE_COLUMN, ReadingError
 
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
 _COMMENT = re.compile(r"(?m)^[ \t]*(?:#[ #]|#$|```).*\n?")
-# The ways in which white space parts cells, from the strictest to the loosest.
-_WHITE_SPACE = {"\t": r"\t", GAPS: r"[ \t]{2,}|\t", " ": r"[ \t]+"}
+# The ways in which white space parts cells, in order of preference.
+_WHITE_SPACE = {"\t": r"\t", " ": r"[ \t]+", GAPS: r"[ \t]{2,}|\t"}
 
 
 def find_separator(head: str, decimal: str | None) -> str:
@@ -20,9 +20,7 @@ def find_separator(head: str, decimal: str | None) -> str:
     # Titles and footnotes would outvote the rows of a short table.
     tabular = [line for line in lines if not _is_prose(line)] or lines
     rows = tabular[len(tabular) // 3 :]
-    signs = [
-        sign for sign in ",;\t| " if 2 * sum(sign in row.strip(" ") for row in rows) > len(rows)
-    ]
+    signs = [sign for sign in ",;\t| " if _is_usual(sign, rows) or _is_usual(sign, tabular)]
     if not signs or _is_one_column_of_numbers(lines, signs[0], decimal):
         return ONE_COLUMN
     if any(_has_commas_only_in_numbers(lines, rows, sign) for sign in signs[1:]):
@@ -31,6 +29,10 @@ def find_separator(head: str, decimal: str | None) -> str:
         signs.remove(" ")  # Cells often hold spaces, and seldom the other signs.
     found = signs[0] if len(signs) == 1 else _ask_clevercsv(tabular, signs)
     return _white_space(lines) if found.isspace() else found
+
+
+def _is_usual(sign: str, lines: list[str]) -> bool:
+    return 2 * sum(sign in line.strip(" ") for line in lines) > len(lines)
 
 
 def _ask_clevercsv(rows: list[str], signs: list[str]) -> str:
@@ -70,7 +72,7 @@ def _is_one_column_of_numbers(lines: list[str], sign: str, decimal: str | None) 
 
 
 def _white_space(lines: list[str]) -> str:
-    """The strictest way that cuts between numbers and gives most lines equally many cells."""
+    """The first way that cuts between numbers and gives most lines equally many cells."""
 
     def merit(way: str) -> tuple[bool, int]:
         rows = [

@@ -7,14 +7,19 @@ from kmeans_tui.core.arrays import Floats
 from kmeans_tui.data.limits import MOST_COLUMNS
 
 
-def vectors_in(cells: pl.Series) -> Floats | None:
-    """(rows, length), with NaN for a missing list, or None if the column holds anything else."""
+def vectors_in(cells: pl.Series, known_length: int = 0) -> Floats | None:
+    """(rows, length), with NaN for a missing list, or None if the column holds anything else.
+
+    Given a `known_length`, a list of any other length counts as missing.
+    """
     if cells.dtype == pl.String:
         cells = _parsed(cells)
     if not isinstance(cells.dtype, pl.List | pl.Array) or not cells.dtype.inner.is_numeric():
         return None
     inner = pl.Float32 if cells.dtype.inner in (pl.Float16, pl.Float32) else pl.Float64
     if isinstance(cells.dtype, pl.List):
+        if known_length:
+            cells = pl.select(pl.when(cells.list.len() == known_length).then(cells)).to_series()
         lengths = cells.list.len().drop_nulls().unique()
         length = lengths[0] if len(lengths) == 1 else 0
     else:

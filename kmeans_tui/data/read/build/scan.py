@@ -13,11 +13,13 @@ import polars as pl
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.data.limits import MEMORY_PER_CELL, require_memory
 from kmeans_tui.data.read.guess.decimals import Evidence
-from kmeans_tui.data.read.guess.totals import LABEL, MOST_LABELS
+from kmeans_tui.data.read.guess.vocabulary import LABEL
 from kmeans_tui.data.read.spelling import MAYBE_NUMBER, MISSING_CELL, are_missing, readings
 
 # After this many cells that can only have a decimal point, a column's plain cells are not counted.
 ENOUGH_POINTS = 1000
+# With more labelled rows than this, "Total" is one of a column's categories.
+MOST_LABELS = 2_000
 _THREE_DECIMALS = r"^[-+]?[1-9]\d{0,2}\.\d{3}$"
 _WORTH_A_LOOK = "|".join(f"(?:{each})" for each in (MAYBE_NUMBER, MISSING_CELL, LABEL))
 _SORTS = "only_point", "only_comma", "either", "three_decimals", "small_wholes", "words"

@@ -1,0 +1,145 @@
+"""What one column holds."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from kmeans_tui.core.arrays import Bools, Floats
+from kmeans_tui.data.read.build.survey import Survey
+from kmeans_tui.data.read.build.vectors import vectors_in, without_infinities
+from kmeans_tui.data.read.grid import Grid
+from kmeans_tui.data.read.spelling import DATE, UNIT, are_missing, readings
+from kmeans_tui.data.table import Column, Kind
+
+# A column with a larger share of unreadable cells is text that happens to hold numbers.
+MOST_UNREADABLE = 0.2
+
+
+def make_column(survey: Survey, grid: Grid, index: int, name: str, mark: str | None) -> Column:
+    """With every row in it, blank or not."""
+    heading, cells = grid.headings[index], survey.cells_of(index)
+    column = Column(
+        name,
+        heading,
+        "empty",
+        value_labels=grid.value_labels.get(heading),
+        is_typed=index in grid.typed,
+        is_row_names=heading in grid.row_names,
+        cells=cells,
+    )
+    if cells is not None and (vectors := vectors_in(cells)) is not None:
+        return replace(column, kind="vectors", vectors=vectors)
+    if index in survey.places:
+        scan, place = survey.scan, survey.places[index]
+        seen = scan.evidence(place)
+        misfits = scan.only_with_points(place) if mark == "comma" else seen.only_comma
+        misfit = f"a number without the decimal {mark or 'point'}" if misfits else ""
+        column = replace(
+            column,
+            numbers=scan.numbers(place),
+            unreadable=seen.words + misfits,
+            example=scan.examples.get(place, misfit)[:40],
+            decimal_mark=mark,
+        )
+        column = _without_unit(column)
+    elif cells is not None and cells.dtype.is_numeric():
+        floats = cells if cells.dtype == pl.Float32 else cells.cast(pl.Float64)
+        column = replace(column, numbers=without_infinities(floats.to_numpy()))
+    elif cells is not None:
+        column = replace(column, unreadable=len(cells) - cells.null_count())
+    return _with_kind(column)
+
+
+def with_only_data(
+    column: Column, keep: Bools, totals: list[int], set_aside: pl.DataFrame | None
+) -> Column:
+    """With just the rows to `keep`, and no numbers for totals. `set_aside` has their cells."""
+    if column.vectors is not None:
+        cells = None if column.cells is None else column.cells.filter(keep)
+        return replace(column, vectors=_kept(column.vectors, keep), cells=cells)
+    numbers, unreadable = column.numbers, column.unreadable
+    if numbers is not None:
+        if totals:
+            numbers = numbers if numbers.flags.writeable else numbers.copy()
+            numbers[totals] = np.nan
+        numbers = _kept(numbers, keep)
+        if set_aside is not None and unreadable:
+            # A label such as "Total" is no unreadable number.
+            texts = set_aside.get_column(column.name).cast(pl.String)
+            point, comma = readings(texts).values()
+            unreadable -= int((~are_missing(texts) & point.is_null() & comma.is_null()).sum())
+    cells = None if column.cells is None else column.cells.filter(keep)
+    return _with_kind(replace(column, numbers=numbers, unreadable=max(0, unreadable), cells=cells))
+
+
+def as_in_first_part(column: Column, model: Column, rows: int) -> Column:
+    """Of the kind that the column has in the first part, whatever this part happens to hold."""
+    numbers, vectors = column.numbers, column.vectors
+    if model.numbers is not None and numbers is None:
+        numbers = np.full(rows, np.nan)
+    if model.vectors is not None:
+        length = model.vectors.shape[1]
+        if vectors is None and column.cells is not None:
+            vectors = vectors_in(column.cells, length)
+        if vectors is None or vectors.shape[1] != length:
+            vectors = np.full((rows, length), np.nan, model.vectors.dtype)
+    return replace(column, kind=model.kind, numbers=numbers, vectors=vectors)
+
+
+def _without_unit(column: Column) -> Column:
+    """As numbers, if every cell is a number followed by one and the same unit, as in "5.1 cm"."""
+    found = re.fullmatch(r"\s*[-+]?[\d.,]+( ?)([^\d\s.,:][^\s]{0,7})\s*", column.example)
+    if not found or column.cells is None or not UNIT.fullmatch(found[2]):
+        return column
+    # A single letter straight after a number makes a code, such as 10A.
+    if not found[1] and len(found[2]) == 1:
+        return column
+    cells = column.cells.cast(pl.String).str.strip_chars()
+    is_present = ~are_missing(cells)
+    by_mark = readings(cells.str.strip_suffix(found[2]))
+    marks = [mark for mark, numbers in by_mark.items() if numbers.count() == is_present.sum()]
+    if len(marks) == 2 and not by_mark["point"].equals(by_mark["comma"]):
+        marks = [column.decimal_mark] if column.decimal_mark else []
+    if not marks:
+        return column
+    numbers = without_infinities(by_mark[marks[0]].to_numpy())
+    return replace(column, numbers=numbers, unreadable=0, example="")
+
+
+def _with_kind(column: Column) -> Column:
+    numbers, words = column.numbers, column.unreadable
+    found = 0 if numbers is None else len(numbers) - np.count_nonzero(np.isnan(numbers))
+    kind: Kind
+    if not found and not words:
+        kind = "empty"
+    elif found and words <= max(1, MOST_UNREADABLE * (found + words)):
+        kind = "numbers"
+    elif _holds_dates(column):
+        kind = "dates or times"
+    else:
+        kind = "text mixed with numbers" if found > words / 10 else "text"
+    return replace(column, kind=kind, numbers=numbers if found else None)
+
+
+def _holds_dates(column: Column) -> bool:
+    if column.cells is None:
+        sample = pl.Series([column.example])
+    elif column.cells.dtype == pl.String:
+        sample = column.cells.drop_nulls().head(100)
+    else:
+        return column.cells.dtype.is_temporal()
+    sample = sample.filter(~are_missing(sample)).str.strip_chars()
+    return 2 * sample.str.contains(DATE).sum() > len(sample)
+
+
+def _kept(numbers: Floats, keep: Bools) -> Floats:
+    """In place where that is allowed, since a column may be a view that keeps others alive."""
+    if keep.all():
+        return numbers
+    kept = numbers[keep]
+    if not numbers.flags.writeable:
+        return kept
+    numbers[: len(kept)] = kept
+    return numbers[: len(kept)]
