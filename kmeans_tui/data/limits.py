@@ -7,6 +7,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from kmeans_tui.core.machine import control_groups
 from kmeans_tui.errors import InputError
 
 MOST_COLUMNS = 10_000
@@ -16,8 +17,6 @@ MEMORY_PER_CELL = 24
 ALWAYS_FITS = 32 << 20
 LEAST_ADDRESS_SPACE = 800_000_000
 M_ARENA_MAX = -8
-CONTROL_GROUPS = Path("/sys/fs/cgroup")
-OWN_CONTROL_GROUPS = Path("/proc/self/cgroup")
 
 
 def fit_under_address_limit() -> None:
@@ -57,17 +56,11 @@ def available_memory() -> int:
 
 def _control_group_limits() -> list[int]:
     """A container limits the root group; systemd and Slurm limit our own group or a parent."""
-    limits, own = [], {"": "/", "memory": "/"}
-    with suppress(OSError):
-        for line in OWN_CONTROL_GROUPS.read_text().splitlines():
-            _, controllers, group = line.split(":", 2)
-            own |= dict.fromkeys(controllers.split(","), group)
-    # Version 2 has one tree, and version 1 a tree for each controller.
-    for tree, name in ("", "memory.max"), ("memory", "memory.limit_in_bytes"):
-        relative = Path(own[tree].lstrip("/"))
-        for folder in relative, *relative.parents:
+    limits = []
+    for folder in control_groups("memory"):
+        for name in "memory.max", "memory.limit_in_bytes":
             with suppress(OSError, ValueError):  # A group without a limit says "max".
-                limits.append(int((CONTROL_GROUPS / tree / folder / name).read_text()))
+                limits.append(int((folder / name).read_text()))
     return limits
 
 

@@ -31,6 +31,8 @@ def launch(
     marker: str | None,
 ) -> NoReturn:
     piped = _take_over_terminal(data)
+    # Textual draws on this, and descriptor 2 itself is muted while some formats are read.
+    sys.__stderr__ = open(os.dup(2), "w", encoding=sys.stderr.encoding, errors="backslashreplace")  # type: ignore[misc] # noqa: SIM115
     # Until the app takes over, Ctrl+C must not wait for the table.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Textual waits for its next frame time before it repaints.

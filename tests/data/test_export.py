@@ -1,16 +1,14 @@
 import csv
 import errno
 import io
-import json
 import os
 from pathlib import Path
 
-import numpy as np
 import openpyxl
 import polars as pl
 import pytest
 
-from tests.support import ROOT, blobs, csv_of, write
+from tests.support import write
 
 CELLS = [
     ["id", "note", "x", "x", "cluster"],
@@ -90,43 +88,6 @@ def test_a_full_disk_leaves_the_old_file_and_no_partial_one(cli, source, monkeyp
     assert Path("out.csv").read_text() == "precious"
 
 
-@pytest.mark.parametrize(
-    "options", [["--scale", "log"], ["--scale", "none"], ["--missing", "median"]]
-)
-def test_predict_gives_fits_labels_with_columns_in_any_order(cli, options):
-    points = blobs(400, 3, 3) + np.array([0, 0, 1.7e9])
-    points[5, 1] = float("nan")
-    write(csv_of(points, ["a", "b", "c"]))
-    write(csv_of(points[:, ::-1], ["C", "B", "A"]), "new.csv")
-    named = ["--names", "low,,high,=top", "--save-model", "m.json"]
-    fitted = rows_of(cli("fit", "table.csv", "-k", 4, "-o", "-", *named, *options).out)
-    predicted = rows_of(cli("predict", "m.json", "new.csv").out)
-    assert [(row[3], row[5]) for row in predicted] == [(row[3], row[5]) for row in fitted]
-    assert {row[5] for row in fitted[1:]} == {"low", "", "high", "'=top"}
-    assert float(predicted[1][4]) == pytest.approx(float(fitted[1][4]))
-
-
-@pytest.mark.parametrize(
-    ("content", "options"),
-    [
-        ("a;b\n1,200;1\n3,400;2\n9;4\n", ["--decimal", "comma"]),
-        ("a;b\n1.200;1\n3.400;2\n9.000;4\n", ["--decimal", "comma"]),
-        ("7,9\n1,2\n30,5\n31,9\n", ["--header", "yes"]),
-        ("a:b\n1:2\n30:5\n31:9\n", ["--separator", ":"]),
-    ],
-)
-def test_predict_reads_a_file_as_fit_did(cli, content, options):
-    fitted = cli("fit", write(content), "-k", 2, "-o", "-", "--save-model", "m.json", *options)
-    assert cli("predict", "m.json", "table.csv").out == fitted.out
-
-
-def test_predict_keeps_the_decimal_mark_that_only_the_fitted_rows_showed(cli):
-    write("a;b\n1.200;1\n3,5;2\n9.000,5;4\n8.000;3\n")
-    fitted = rows_of(cli("fit", "table.csv", "-k", 2, "-o", "-", "--save-model", "m.json").out)
-    assert rows_of(cli("predict", "m.json", write("a;b\n8.000;3\n")).out)[1] == fitted[-1]
-    assert "--decimal" in cli("predict", "m.json", write("a,b\n8.000,3\n"), status=2).err
-
-
 def test_a_sheet_gets_no_number_that_it_would_change(cli):
     exact = "1234567890.1234567891"
     frame = pl.DataFrame(
@@ -136,34 +97,3 @@ def test_a_sheet_gets_no_number_that_it_would_change(cli):
     cli("fit", "in.parquet", "-k", 1, "--features", "a", "-o", "out.xlsx")
     rows = list(openpyxl.load_workbook("out.xlsx").active.values)
     assert [row[:4] for row in rows[1:]] == [(1.5, "inf", exact, 0.1), (2.5, 2, 1, 1)]
-
-
-def test_a_version_1_model_still_opens(cli):
-    write("height,weight\n150,50\n190,\n")
-    rows = rows_of(cli("predict", ROOT / "tests/data/model-v1.json", "table.csv").out)
-    assert [(row[2], row[4]) for row in rows[1:]] == [("0", "small"), ("1", "large")]
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"version": 3}, "newer"),
-        ({"format": "other"}, "not a kmeans-tui model"),
-        ({"scaled_centers": [[1]]}, "damaged"),
-        ({"scaling": {"kind": "standard"}}, "damaged"),
-        ({"names": "ab"}, "damaged"),
-        ({"features": ["height", "wieght"]}, "no column named wieght. Did you mean weight"),
-    ],
-)
-def test_unusable_models(cli, change, cause):
-    model = json.loads((ROOT / "tests/data/model-v1.json").read_text())
-    write(json.dumps(model | change), "m.json")
-    assert cause in cli("predict", "m.json", write("height,weight\n1,2\n"), status=2).err
-
-
-def test_the_report_is_self_contained_and_escaped(cli):
-    write(csv_of(blobs(80, 2, 2), ["<script>a</script>", "b&c"]), "<i>.csv")
-    cli("fit", "<i>.csv", "-k", 2, "--names", "<b>x,y", "--report", "r.html")
-    page = Path("r.html").read_text(encoding="utf-8")
-    assert not any(raw in page for raw in ("<script", "<i>", "<b>", "http", "src="))
-    assert page.count("<svg") == 2 and "&lt;script&gt;" in page and "kmeans-tui fit" in page

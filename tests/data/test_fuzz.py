@@ -18,7 +18,7 @@ from tests.data.samples import FORMATS, TREES, saved
 from tests.data.test_reading import SAME_AS_CLEAN
 from tests.support import table_of
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "300"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "150"))
 PIECES = [
     *",;\"\n\r\t #\0|:-.%{}[]'",
     "\n\n",

@@ -25,7 +25,7 @@ def sound_files_need_no_process_of_their_own(monkeypatch):
     def call(module, function, *arguments, **options):
         return getattr(import_module(module), function)(*arguments, **options)
 
-    for reader in "statistics", "workbook":
+    for reader in "arrow", "statistics", "workbook":
         monkeypatch.setattr(f"kmeans_tui.data.read.formats.{reader}.call_isolated", call)
 
 

@@ -1,7 +1,7 @@
-"""Calling a library in a process of its own.
+"""Keeping a library's crashes away from the user.
 
-The readers of workbooks and of statistics files are compiled code that ends the whole process
-when it meets certain damaged or oversized files. Here that only ends the child.
+The readers of several formats are compiled code that ends the whole process, or prints a panic,
+when it meets certain damaged or oversized files.
 """
 
 import os
@@ -9,7 +9,9 @@ import pickle
 import resource
 import subprocess
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -22,13 +24,33 @@ class LibraryError(Exception):
     """The library gave up on the file, for the reason in the message."""
 
 
+_muting = threading.RLock()
+
+
+@contextmanager
+def panics_muted() -> Iterator[None]:
+    """Polars prints a panic as well as raising it. Meanwhile, nothing reaches standard error."""
+    with _muting, open(os.devnull, "wb") as nowhere:
+        original = os.dup(2)
+        try:
+            os.dup2(nowhere.fileno(), 2)
+            yield
+        finally:
+            os.dup2(original, 2)
+            os.close(original)
+
+
 def call_isolated(module: str, function: str, *arguments: Any, **options: Any) -> Any:
-    """Raises InputError if the function does, and LibraryError for any other failure."""
+    """Call a function in a process of its own, where a crash ends only that process.
+
+    Raises InputError if the function does, and LibraryError for any other failure.
+    """
     request = pickle.dumps((module, function, arguments, options))
     memory = available_memory() + LEAST_ADDRESS_SPACE
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join(sys.path),
         "OPENBLAS_NUM_THREADS": "1",
+        "POLARS_MAX_THREADS": "2",
     }
     command = [sys.executable, "-P", "-m", __name__, str(memory)]
     pipe = subprocess.PIPE
@@ -43,7 +65,7 @@ def call_isolated(module: str, function: str, *arguments: Any, **options: Any) -
         finally:
             child.kill()
     if child.returncode:
-        raise LibraryError("it is damaged, or its cells lie too far apart to fit in memory")
+        raise LibraryError("it is damaged, or too large for the memory")
     outcome = pickle.loads(reply)
     if isinstance(outcome, Exception):
         raise outcome

@@ -120,13 +120,14 @@ def _label(field: str) -> str:
     return LABELS.get(field, field.capitalize())
 
 
+def _cut(cell: str) -> str:
+    return cell if cell_len(cell) <= WIDEST_CELL else f"{set_cell_size(cell, WIDEST_CELL - 1)}…"
+
+
 def _as_table(lines: Sequence[Line]) -> Text:
     """Each line with its number and its role. A skipped line is not cut into columns."""
     rows = [
-        [
-            shortened(printable(cell[:100].strip()), WIDEST_CELL)
-            for cell in line.cells[:COLUMNS_SHOWN]
-        ]
+        [_cut(printable(cell[:100].strip())) for cell in line.cells[:COLUMNS_SHOWN]]
         for line in lines
     ]
     widths = [0] * COLUMNS_SHOWN

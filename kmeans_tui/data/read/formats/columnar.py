@@ -12,6 +12,7 @@ from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.limits import require_columns
 from kmeans_tui.data.read.build.vectors import vectors_in
 from kmeans_tui.data.read.grid import Batch, Grid
+from kmeans_tui.data.read.isolated import panics_muted
 from kmeans_tui.text import listing
 
 BYTES_PER_BATCH = 32 << 20
@@ -22,6 +23,7 @@ os.environ.setdefault("POLARS_IMPORT_INTERVAL_AS_STRUCT", "1")
 pl.Config.reload_env_vars()
 
 
+@panics_muted()
 def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
     names = scan.collect_schema().names()
     require_columns(len(names))
@@ -43,7 +45,7 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
         )
         for start in range(0, rows, step):
             check_cancelled()
-            yield Batch(scan.slice(start, step).collect(), min(1, (start + step) / rows))
+            yield Batch(_collected(scan.slice(start, step)), min(1, (start + step) / rows))
 
     def whole() -> Iterator[Batch]:
         """A few columns at a time, each made one stretch of memory that the table can share."""
@@ -52,7 +54,7 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
             check_cancelled()
             some = scan.select(pl.nth(range(start, min(start + step, len(sizes)))))
             vectors = _long_vectors(some, sample.to_series(start), rows) if step == 1 else None
-            columns += some.collect().rechunk().get_columns() if vectors is None else [vectors]
+            columns += _collected(some).rechunk().get_columns() if vectors is None else [vectors]
         yield Batch(pl.DataFrame(columns))
 
     left_out = listing([names[i] for i in unusable])
@@ -69,6 +71,11 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
     )
 
 
+@panics_muted()
+def _collected(scan: pl.LazyFrame) -> pl.DataFrame:
+    return scan.collect()
+
+
 def _long_vectors(scan: pl.LazyFrame, sample: pl.Series, rows: int) -> pl.Series | None:
     """A column of whole lists of floats, read piece by piece so that it is never held twice."""
     if not isinstance(sample.dtype, pl.List | pl.Array) or sample.dtype.inner not in (
@@ -81,7 +88,7 @@ def _long_vectors(scan: pl.LazyFrame, sample: pl.Series, rows: int) -> pl.Series
     matrix, step = np.empty((rows, first.shape[1]), first.dtype), rows // 16 + 1
     for start in range(0, rows, step):
         check_cancelled()
-        piece = vectors_in(scan.slice(start, step).collect().to_series())
+        piece = vectors_in(_collected(scan.slice(start, step)).to_series())
         if piece is None or piece.shape[1] != first.shape[1] or np.isnan(piece).any():
             return None
         matrix[start : start + step] = piece

@@ -9,10 +9,12 @@ import polars as pl
 from kmeans_tui.data.read.file import File, files_in
 from kmeans_tui.data.read.formats.columnar import grid_of_scan
 from kmeans_tui.data.read.grid import Grid
+from kmeans_tui.data.read.isolated import panics_muted
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.reading import Reading
 
 
+@panics_muted()
 def read(file: File, reading: Reading) -> Grid:
     stored = file.path_or_bytes()
     if isinstance(stored, Path) and file.is_folder:
