@@ -1,6 +1,7 @@
 """The installed app, in a pseudo-terminal of 120×36."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -17,8 +18,8 @@ PLOTTED = r"(?s)K=\d+ · ↑.*step 0"
 LINK_BYTES_PER_SECOND = 125_000
 
 
-def opened(*words):
-    return Terminal(*words, size=(120, 36), XDG_CONFIG_HOME=os.getcwd())
+def opened(*words, **environment):
+    return Terminal(*words, size=(120, 36), XDG_CONFIG_HOME=os.getcwd(), **environment)
 
 
 def rest(terminal, quiet=0.5):
@@ -35,11 +36,17 @@ def ready(terminal):
 
 
 def launch():
+    """From starting the command to its first plotted frame, as the median of nine launches.
+
+    Each launch is followed by a Python that only imports pandas and scikit-learn. For a big file,
+    the first frame is of its first rows.
+    """
     peer = partial(
         subprocess.run, [sys.executable, "-c", "import pandas, sklearn.cluster"], check=True
     )
     heading("Data", "To the first plotted frame", "Of the time to import pandas and scikit-learn")
-    for words in [], ["million"], [write_csv(10_000, 4)], [write_csv(1_000_000, 8)]:
+    files = write_csv(10_000, 4), write_csv(1_000_000, 8), write_csv(8_000_000, 8)
+    for words in [], ["million"], *([name] for name in files):
         ours, theirs = [], []
         for _ in range(9):
             start = time.perf_counter()
@@ -50,7 +57,7 @@ def launch():
 
 
 def stepped(terminal, key, steps):
-    """The median milliseconds and bytes of a key press, until its step is on screen."""
+    """The median milliseconds, and the median and most bytes, until a key's step is on screen."""
     times, sizes = [], []
     for step in steps:
         before, start = len(terminal.output), time.perf_counter()
@@ -58,22 +65,43 @@ def stepped(terminal, key, steps):
         times.append(terminal.expect(f"step {step} ") - start)
         rest(terminal, 0.05)
         sizes.append(len(terminal.output) - before)
-    return f"{1000 * median(times):.0f} ms", f"{median(sizes):,.0f}"
+    return f"{1000 * median(times):.0f} ms", f"{median(sizes):,.0f}", f"{max(sizes):,}"
+
+
+def last_step(terminal):
+    terminal.expect(r"step 0 of \d+")
+    return int(re.search(r"step 0 of (\d+)", terminal.text)[1])
 
 
 def keys():
-    heading("Data", "Step", "Key to repaint", "Bytes")
-    for name in write_csv(10_000, 4), write_csv(1_000_000, 8), "million":
-        words = name, "-k", "12", "--init", "random"
-        with opened(*words) as terminal:
+    """Up to thirty steps forward and then back, with regions on wherever there are two features.
+
+    The time runs from writing the key to reading the last byte of the screen that shows its step.
+    """
+    heading("Data", "Step", "Key to repaint", "Median bytes", "Most bytes")
+    long_run = "-k", "12", "--init", "random"
+    wide, plane = write_csv(1_000_000, 8), write_csv(10_000, 2)
+    for title, words, first_keys, environment in (
+        ("The demo", (), "", {}),
+        ("The demo in true colour", (), "", {"COLORTERM": "truecolor"}),
+        ("sixteen-points, with its worksheet", ("sixteen-points",), "", {}),
+        (f"{plane}, K=12", (plane, *long_run), "b", {}),
+        ("million, K=12", ("million", *long_run), "b", {}),
+        (f"{wide}, K=12", (wide, *long_run), "", {}),
+    ):
+        with opened(*words, **environment) as terminal:
             ready(terminal)
-            row(name, "forward", *stepped(terminal, RIGHT, range(1, 31)))
-            row("", "back", *stepped(terminal, LEFT, range(29, -1, -1)))
-            row("", "idle for 3 s", "", terminal.receive(3))
-        with opened(*words, "--k-range", "1..400") as terminal:
-            terminal.expect(PLOTTED)
-            row("", "during a sweep", *stepped(terminal, RIGHT, range(1, 31)))
-            terminal.expect("trying K=", timeout=1)
+            terminal.send(first_keys)
+            last = min(last_step(terminal), 30)
+            rest(terminal)
+            row(title, "forward", *stepped(terminal, RIGHT, range(1, last + 1)))
+            row("", "back", *stepped(terminal, LEFT, range(last - 1, -1, -1)))
+            row("", "idle for 3 s", "", "", terminal.receive(3))
+    with opened("million", *long_run, "--k-range", "1..400") as terminal:
+        last = min(last_step(terminal), 30)
+        terminal.send("b")
+        row("million, K=12", "during a sweep", *stepped(terminal, RIGHT, range(1, last + 1)))
+        terminal.expect("trying K=", timeout=1)
 
 
 def through_slow_link(terminal, seconds, key="", link_free_at=0.0):
@@ -92,10 +120,11 @@ def through_slow_link(terminal, seconds, key="", link_free_at=0.0):
 
 
 def link():
+    """How long the screen goes on changing after the last key, if bytes arrive at 1 Mbit/s."""
     heading("On a 1 Mbit/s link, for 3 s", "Until the screen is still")
     for title, first, held, last in (
         ("Playing at 30 steps a second, then pause", "]]]] ", "", " "),
-        ("The same in Compare", "2]]]] ", "", " "),
+        ("The same in Compare", "2g]]]] ", "", " "),
         ("Holding →", "", RIGHT, ""),
         ("Holding b, which repaints the whole plot", "", "b", ""),
         ("Holding z, which lays the screen out again", "", "z", ""),
@@ -134,6 +163,7 @@ ACTIONS = [
 
 
 def actions():
+    """From a key to the screen that shows its whole result, once each, in one session a file."""
     columns = []
     for n in 10_000, 1_000_000:
         with opened(write_csv(n, 8), "-k", "6") as terminal:

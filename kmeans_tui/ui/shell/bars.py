@@ -93,6 +93,7 @@ class Footer(Pane):
 
     def __init__(self) -> None:
         super().__init__("hints", "")
+        self._drawn: object = None
 
     def draw(
         self,
@@ -102,7 +103,9 @@ class Footer(Pane):
         look: Look,
     ) -> None:
         """As many of `hints` as fit, and then `always`."""
-        shown = list(hints)
+        if (wanted := (hints, always, self.size.width, look)) == self._drawn:
+            return
+        self._drawn, shown = wanted, list(hints)
         while shown and sum(map(_width_of, [*shown, *always])) - 2 > self.size.width:
             shown.pop()
         line = LinkedLine()
@@ -110,6 +113,7 @@ class Footer(Pane):
         self.show([line.text], links=line.links())
 
     def draw_progress(self, progress: Progress, press: Callable[[str], None], look: Look) -> None:
+        self._drawn = None
         cancel = Hint("escape", "cancel")
         meter = Text("  ")
         if progress.share is not None:

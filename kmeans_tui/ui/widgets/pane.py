@@ -1,10 +1,12 @@
 """A box of lines that repaints only those that changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.content import Content
 from textual.geometry import Region
@@ -56,12 +58,21 @@ class LinkedLine:
         self._width = 0
         self._parts: list[Link] = []
 
-    def add(self, piece: Text, action: Action | None = None, slides: bool = False) -> None:
+    def add(self, piece: Text, action: Action | None = None) -> None:
         columns = range(self._width, self._width + piece.cell_len)
         self._width = columns.stop
         self.text.append_text(piece)
         if action:
-            self._parts.append(Link(0, action, columns, slides))
+            self._parts.append(Link(0, action, columns))
+
+    def add_slider(self, track: Text, move: Callable[[float], None]) -> None:
+        """`move` is told how far along the track the pointer is, from 0 to 1."""
+        start, cells = self._width, track.cell_len
+        self.add(track)
+        self._parts += [
+            Link(0, partial(move, i / (cells - 1)), range(start + i, start + i + 1), slides=True)
+            for i in range(cells)
+        ]
 
     def extend(self, other: "LinkedLine") -> None:
         for link in other.links():
@@ -118,7 +129,9 @@ class Pane(Widget):
             line = line.copy()
             line.truncate(width, overflow="ellipsis")
         style = base + self.app.console.get_style(line.style) if line.style else base
-        segments = Segment.apply_style(line.render(self.app.console), style)
+        segments = _flat_segments(line, style)
+        if segments is None:
+            segments = list(Segment.apply_style(line.render(self.app.console), style))
         return Strip(segments).adjust_cell_length(width, base)
 
     def spot_at(self, x: int, y: int, button: int = 1) -> Spot:
@@ -131,3 +144,19 @@ class Pane(Widget):
             if link.row == spot.row and (link.columns is None or spot.column in link.columns):
                 return link
         return None
+
+
+def _flat_segments(line: Text, base: Style) -> list[Segment] | None:
+    """For a line whose spans follow one another, as a plot's do, and None for any other.
+
+    Rich allows for spans that overlap, which makes it several times as slow.
+    """
+    text, segments, done = line.plain, [], 0
+    for start, end, style in line.spans:
+        if start < done or isinstance(style, str):
+            return None
+        if start > done:
+            segments.append(Segment(text[done:start], base))
+        segments.append(Segment(text[start:end], base + style))
+        done = end
+    return [*segments, Segment(text[done:], base)] if done < len(text) else segments

@@ -1,7 +1,7 @@
 """A line that shows where in a run the user is. Any part of it can be clicked."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from itertools import groupby
 
 from rich.text import Text
 
@@ -42,15 +42,11 @@ def timeline(
     marks = {cell_of(step): "•" for step in range(count)} if 3 * count <= cells else {}
     marks |= {cell_of(step): "◆" for step in landmarks}
     here = cell_of(index)
-    for cell in range(cells):
-        if cell == here:
-            piece = Text("●", look.strong)
-        elif cell < here:
-            piece = Text(marks.get(cell, "━"), look.unassigned)
-        else:
-            piece = Text(marks.get(cell, "─"), look.muted if cell in marks else look.faint)
-        step = min(round(cell * last / (cells - 1)), count - 1)
-        line.add(piece, partial(go_to, step), slides=True)
+    track = "".join(marks.get(cell, "━" if cell < here else "─") for cell in range(cells))
+    drawn = Text.assemble((track[:here], look.unassigned), ("●", look.strong))
+    for is_mark, run in groupby(track[here + 1 :], lambda each: each != "─"):
+        drawn.append("".join(run), look.muted if is_mark else look.faint)
+    line.add_slider(drawn, lambda share: go_to(min(round(share * last), count - 1)))
     line.add(Text(" "))
     line.extend(ending)
     return line
