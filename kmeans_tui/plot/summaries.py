@@ -8,39 +8,16 @@ from rich.style import Style
 from rich.text import Text
 
 from kmeans_tui.core.arrays import Ints
-from kmeans_tui.core.assess.advice import Advice
-from kmeans_tui.core.assess.scores import Score, Silhouettes
+from kmeans_tui.core.assess.scores import Silhouettes
 from kmeans_tui.core.results import Step
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.tables import Cell, aligned, bar, plain, sparkline, window
-from kmeans_tui.text import decimal, number, percent
+from kmeans_tui.text import percent
 
 
 def swatch(cluster: int, colours: Ints, look: Look) -> Text:
     colour = int(colours[cluster])
     return Text.assemble((f"{look.glyph(colour)} {cluster}", look.ink(colour)))
-
-
-def sweep_rows(scores: Sequence[Score], advice: Advice | None) -> list[list[Cell]]:
-    """A heading, then a row for each K."""
-    rows: list[list[Cell]] = [["K", "WCSS", "drop", "Calinski-Harabasz", "silhouette", ""]]
-    for before, each in zip([None, *scores], scores, strict=False):
-        tags = []
-        if advice:
-            suggested = "suggested" if advice.suggested_k == each.k else "to segment anyway"
-            tags += [suggested] * (each.k in (advice.suggested_k, advice.useful_k))
-            tags += ["elbow"] * (each.k == advice.elbow)
-        rows.append(
-            [
-                str(each.k),
-                number(each.wcss),
-                percent(1 - each.wcss / before.wcss) if before and before.wcss else "",
-                number(each.calinski_harabasz),
-                decimal(each.silhouette, each.silhouette_is_estimate),
-                ", ".join(tags),
-            ]
-        )
-    return rows
 
 
 def size_lines(

@@ -227,7 +227,7 @@ def test_any_table_gets_a_k_that_was_tried(points, unit, ks):
     advice = choose_k(points * unit, ks)
     assert advice.useful_k in [each.k for each in advice.marks]
     assert (advice.suggested_k == 1) == (advice.structure == "none")
-    assert np.isfinite([each.likelihood for each in advice.marks + advice.noise]).all()
+    assert np.isfinite([each.merit or 0 for each in advice.marks + advice.noise]).all()
 
 
 @pytest.mark.parametrize("ks", [[], 5, [0, 1], [2.5], [50]])

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kmeans_tui.core.assess.choice import wording
-from kmeans_tui.core.assess.choice.decision import USUAL_K, Structure, decide, is_parted
+from kmeans_tui.core.assess.choice.decision import (
+    USUAL_K,
+    Structure,
+    decide,
+    groups_seen,
+    is_parted,
+    merit,
+)
 from kmeans_tui.core.assess.choice.elbow import find_elbow
 from kmeans_tui.core.assess.choice.evidence import Evidence
 from kmeans_tui.core.assess.choice.inquiry import Inquiry
@@ -26,12 +33,12 @@ class Marks:
     k: int
     wcss: float
     silhouette: float | None
-    likelihood: float
-    """The gain in ICL over one cluster, for each row."""
+    merit: float | None
+    """The gain in likelihood over one cluster, plus the silhouette."""
     valley: float | None
     """The depth of the shallowest valley between neighbouring clusters, from 0 to 1."""
     is_parted: bool
-    """Whether valleys part the clusters."""
+    """Whether valleys part all the clusters."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,8 @@ class Advice:
     second_k: int | None = None
     """Another good K, if there is one."""
     elbow: int | None = None
+    is_thin: bool = False
+    """Whether there were so few rows that the silhouette alone decided."""
     marks: tuple[Marks, ...] = field(default=(), repr=False)
     noise: tuple[Marks, ...] = field(default=(), repr=False)
     """What data of the same spread, but with no groups, scores at some of the same K."""
@@ -128,6 +137,7 @@ def advise(inquiry: Inquiry, scores: Sequence[Score], is_range_given: bool = Tru
         detail=wording.detail(decision, findings, distinct, may_be_more),
         second_k=decision.second.k if decision.second else None,
         elbow=find_elbow(ks, [each.wcss for each in scores]),
+        is_thin=decision.basis == "few rows",
         marks=tuple(_marks(each) for each in findings.by_k),
         noise=tuple(_marks(each, to_own_units) for each in noise if each.k >= ks[0]),
     )
@@ -144,5 +154,7 @@ def _ks_for_noise(ks: Sequence[int], rows: int) -> list[int]:
 def _marks(evidence: Evidence, wcss_factor: float = 1.0) -> Marks:
     score = evidence.score
     valley = evidence.valleys.shallowest if evidence.groups > 1 else None
+    gain = merit(evidence) if score.k > 1 else None
     wcss = score.wcss * wcss_factor
-    return Marks(score.k, wcss, score.silhouette, evidence.likelihood, valley, is_parted(evidence))
+    are_all_parted = is_parted(evidence) and groups_seen(evidence) == evidence.groups
+    return Marks(score.k, wcss, score.silhouette, gain, valley, are_all_parted)

@@ -61,7 +61,9 @@ def _why(decision: Decision, findings: Findings, distinct_rows: int) -> str:
                 "cut across them. A method that follows density, such as DBSCAN, would suit them."
             )
         case "valleys", "distinct":
-            return "The rows thin out between the clusters, and no K that does so fits better."
+            return (
+                "There are clear gaps between its clusters, and no other K with gaps fits better."
+            )
         case "valleys", _:
             return (
                 "The rows thin out between the clusters, but in places only a little, "
