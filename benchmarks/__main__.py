@@ -3,18 +3,23 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from benchmarks import app, files, quality, speed
+from benchmarks import advice, app, files, quality, speed
 
 WITH_DATA = {
     "optima": quality.optima,
     "sets": quality.sets,
     "real": quality.real,
     "unseen": quality.unseen,
-    "advice": quality.advice,
+    "advice": advice.public,
+    "thresholds": advice.thresholds,
+    "no-range": advice.no_range,
+    "ranges": advice.ranges,
     "tables": files.tables,
 }
 GENERATED = {
-    "noise": quality.noise,
+    "noise": advice.noise,
+    "mixtures": advice.mixtures,
+    "advice-time": advice.cost,
     "ungrouped": quality.ungrouped,
     "sweep": speed.sweep,
     "single": speed.single,

@@ -1,4 +1,4 @@
-"""Does the search find the best clustering, and the advice the right K?"""
+"""Does the search find the best clustering?"""
 
 import json
 from functools import partial
@@ -10,11 +10,6 @@ from sklearn.preprocessing import StandardScaler
 
 import kmeans_tui
 from benchmarks.measure import geometric_mean, heading, row, timed
-from kmeans_tui.core.assess.advice import advise
-from kmeans_tui.core.assess.choice.inquiry import Inquiry
-from kmeans_tui.core.points import Points
-from kmeans_tui.core.start import Method
-from kmeans_tui.core.sweep import sweep_scores
 from tests.core.test_search import SIXTEEN, WATERMELON
 from tests.support import bundled_points, squared_distances
 
@@ -87,40 +82,6 @@ def sets(data):
             f"{ratios[-1]:.1f}",
         )
     row("Geometric mean", "", "", "", f"**{geometric_mean(ratios):.1f}**")
-
-
-def swept(values, top):
-    """The suggested K, and how often WCSS rose with K."""
-    points = Points(values)
-    scores = list(sweep_scores(points, range(1, top + 1), Method.AUTO, 0, 300))
-    return advise(Inquiry(points, 0), scores).suggested_k, (
-        np.diff([each.wcss for each in scores]) > 0
-    ).sum()
-
-
-def advice(data):
-    paths = [path for path in sorted(data.glob("clusters/*.csv")) if path.stem != "birch1"]
-    misses, rises = [], 0
-    for path in paths:
-        points, truth = labelled(path)
-        suggested, rose = swept(points, max(10, int(1.5 * len(truth) + 1)))
-        misses += [f"{path.stem} ({suggested}, not {len(truth)})"] * (suggested != len(truth))
-        rises += rose
-    print(f"Exact on {len(paths) - len(misses)} of {len(paths)}. Missed: {', '.join(misses)}.")
-    print(f"WCSS rose with K {rises} times.")
-    print(f"sixteen-points: {swept(bundled_points('sixteen-points'), 10)[0]}.")
-
-
-def noise():
-    rng, outcomes = np.random.default_rng(7), []
-    for n in 200, 2000, 20_000:
-        for d in 2, 3, 5, 8, 12:
-            round_cloud = rng.normal(size=(n, d))
-            for points in rng.random((n, d)), round_cloud, round_cloud @ rng.normal(size=(d, d)):
-                outcomes.append(swept(points, 10))
-    suggested, rises = np.array(outcomes).T
-    print(f"No structure on {(suggested == 1).sum()} of {len(outcomes)}.")
-    print(f"WCSS rose with K {rises.sum()} times.")
 
 
 def against_ten_starts(points, k, seeds):

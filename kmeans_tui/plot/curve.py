@@ -170,9 +170,9 @@ def _frame(curve: Curve, size: tuple[int, int]) -> _Frame | None:
     up = replace(up, ticks=[tick for tick in up.ticks if len(tick[1]) < margin])
     first, last = curve.span.start, max(curve.span.stop - 1, curve.span.start + 1)
     across = even_scale(first, last, size[0] - margin, is_across=True, whole=True)
-    # Spare room at the end of the axis stays bare, since no such K or step is meant.
-    end = float(across.at(last)) + 0.5
-    across = replace(across, ticks=[tick for tick in across.ticks if tick[0] < end])
+    # Spare room at the ends of the axis stays bare, since no such K or step is meant.
+    start, end = across.at([first - 0.5, last + 0.5])
+    across = replace(across, ticks=[tick for tick in across.ticks if start < tick[0] < end])
     return _Frame(margin, across, up, log_unit)
 
 

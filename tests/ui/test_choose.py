@@ -13,7 +13,7 @@ async def test_the_advice_comes_first_and_the_curves_can_be_clicked():
         text = app.text
         assert text.index("Use K=5: the groups are distinct") < text.index("Shallowest valley")
         assert "Merit" in text and "× data with no groups" in text and selected(app) == 5
-        await app.click(("#merit", 23, 2))
+        await app.click(("#merit", 24, 2))
         assert selected(app) == 10
         await app.click(("#wcss", 0, 2))
         assert selected(app) == 1
@@ -37,8 +37,8 @@ async def test_the_elbow_pane_follows_a_sweep_that_widens():
         assert selected(app) == 15
 
 
-async def test_an_elbow_on_a_flat_line_is_drawn_on_a_log_axis():
+async def test_a_k_that_would_lie_on_a_flat_line_is_drawn_on_a_log_axis():
     centers = np.repeat([[0, 0], [0, 15], [900, 0], [900, 15]], 60, axis=0)
     points = centers + np.random.default_rng(0).normal(size=centers.shape)
     async with running(write(csv_of(points)), scale="none") as app:
-        assert "by K, log" in app.text and "elbow K=4" in app.text
+        assert "by K, log" in app.text and app.state.session.k == 4
