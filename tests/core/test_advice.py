@@ -120,10 +120,10 @@ def test_a_second_good_k_is_named():
 
 @pytest.mark.parametrize("name", ["rings", "stretched"])
 def test_shapes_that_k_means_cuts_across_make_it_the_wrong_tool(name):
-    lesson = CATALOGUE[name]
-    advice = choose_k(bundled(name))
-    assert "wrong tool" in advice.headline and "wider" not in advice.reason
-    assert advice.useful_k == lesson.k
+    for ks in None, USUAL:
+        advice = choose_k(bundled(name), ks)
+        assert "wrong tool" in advice.headline and "wider" not in advice.reason
+        assert advice.useful_k == CATALOGUE[name].k
 
 
 def test_the_answer_does_not_follow_the_range():

@@ -17,9 +17,9 @@ async def test_the_advice_comes_first_and_the_curves_can_be_clicked():
         assert selected(app) == 10
         await app.click(("#wcss", 0, 2))
         assert selected(app) == 1
-        assert "by K, log" not in app.text
+        assert "log WCSS" not in app.text
         await app.press("l")
-        assert "by K, log" in app.text
+        assert "log WCSS" in app.text
         await app.resize(140, 40)
         assert "Silhouette" in app.text and "Calinski-Harabasz" in app.text
 
@@ -41,4 +41,4 @@ async def test_a_k_that_would_lie_on_a_flat_line_is_drawn_on_a_log_axis():
     centers = np.repeat([[0, 0], [0, 15], [900, 0], [900, 15]], 60, axis=0)
     points = centers + np.random.default_rng(0).normal(size=centers.shape)
     async with running(write(csv_of(points)), scale="none") as app:
-        assert "by K, log" in app.text and app.state.session.k == 4
+        assert "log WCSS" in app.text and app.state.session.k == 4

@@ -7,7 +7,7 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.ui.state.sweep import Sweep
 from kmeans_tui.ui.widgets.pane import Pane
 
-TITLE, LOG_TITLE = "Elbow: WCSS by K", "Elbow: WCSS by K, log"
+TITLE, LOG_TITLE = "Elbow: WCSS by K", "Elbow: log WCSS by K"
 
 
 def suits_log(sweep: Sweep) -> bool:

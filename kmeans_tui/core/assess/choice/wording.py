@@ -57,7 +57,7 @@ def _why(decision: Decision, findings: Findings, distinct_rows: int) -> str:
             return f"{ONLY_SEGMENTS} No K stands out in the scores, and this one is the elbow."
         case "shapes", _:
             return (
-                "The rows form separate shapes, such as rings or bands, and its straight borders "
+                "The rows form separate shapes, such as rings or bands, and straight borders "
                 "cut across them. A method that follows density, such as DBSCAN, would suit them."
             )
         case "valleys", "distinct":
@@ -97,6 +97,8 @@ def _strays(decision: Decision) -> str:
 def _range(decision: Decision, findings: Findings, distinct_rows: int, looks_further: bool) -> str:
     first, last = findings.by_k[0].k, findings.by_k[-1].k
     wider = "try a wider range, or none at all"
+    if decision.basis == "shapes":
+        return ""
     if last < distinct_rows and (looks_further or last <= 2):
         return f"There may be more groups than {last}, the largest K tried: {wider}."
     if first > 2 and decision.chosen.k == first:
