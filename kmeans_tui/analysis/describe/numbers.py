@@ -12,7 +12,7 @@ from kmeans_tui.core.arrays import Bools, Floats, Ints, spaced_sample
 from kmeans_tui.core.threads import in_parallel
 from kmeans_tui.data.features.roles import words_of
 
-CELLS_AT_ONCE = 500_000
+CELLS_AT_ONCE = 150_000
 SAMPLED_ROWS = 5000
 MOST_BANDS = 16
 SKEWED = 1.0

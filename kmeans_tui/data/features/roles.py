@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -118,6 +119,7 @@ def coordinate_pairs(numbers: Mapping[str, Floats]) -> list[tuple[str, str]]:
     return [(name, longitudes[lead]) for lead, name in latitudes.items() if lead in longitudes]
 
 
+@lru_cache(20_000)
 def words_of(name: str) -> str:
     """A name in lower-case words: `CustomerID` becomes "customer id"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=ID)(?=[A-Z][a-z])|(?=#)", " ", name)

@@ -130,8 +130,9 @@ def _series(bulks: Mapping[str, Floats]) -> list[SharedUnit]:
     for names in families.values():
         if len(names) < FEWEST_IN_A_SERIES:
             continue
-        spreads = np.array([mean_and_deviation(bulks[name])[1] for name in names])
-        if spreads.max() <= LIKE_SPREAD * np.quantile(spreads, 0.25):
+        with np.errstate(all="ignore"):
+            spreads = np.array([bulks[name].std() for name in names])
+        if 0 < spreads.max() <= LIKE_SPREAD * np.quantile(spreads, 0.25):
             series.append(SharedUnit(tuple(names), None, _common_knee(names, bulks)))
     return series
 

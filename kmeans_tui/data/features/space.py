@@ -18,8 +18,9 @@ from kmeans_tui.errors import InputError
 from kmeans_tui.text import listing
 
 CELLS_PER_BLOCK = 1 << 17
-# Each column of a block has a fixed cost, so a wide table gets larger blocks.
-FEWEST_ROWS_PER_BLOCK = 256
+# Each transform has a fixed cost for each block, so a wide table gets larger blocks.
+CELLS_PER_TRANSFORM = 2000
+MOST_CELLS_PER_BLOCK = 1_000_000
 SHORTEST_EMBEDDING = 48
 
 
@@ -121,8 +122,8 @@ class Space:
                 block[span] = (transform.capped(found) if is_capped else found).T
             scaled[part] = self._finished(block.T)
 
-        fewest = min(FEWEST_ROWS_PER_BLOCK * len(self.transforms) // 16, 4_000_000 // self.width)
-        over_blocks(fill, len(rows), max(CELLS_PER_BLOCK // self.width, fewest, 16))
+        cells = min(CELLS_PER_BLOCK + CELLS_PER_TRANSFORM * len(inputs), MOST_CELLS_PER_BLOCK)
+        over_blocks(fill, len(rows), max(cells // self.width, 16))
         return scaled
 
     def parts(self) -> Iterator[tuple[Transform, slice]]:

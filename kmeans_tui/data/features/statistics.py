@@ -1,8 +1,10 @@
 """Plain statistics of one column, with or without row weights."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, spaced_sample
+from kmeans_tui.core.arrays import Floats, Ints, spaced_sample
 
 SAMPLED_VALUES = 20_000
 
@@ -47,11 +49,17 @@ def quantile(values: Floats, share: float, weights: Floats | None = None) -> flo
 def ordered_sample(values: Floats, weights: Floats | None = None) -> Floats:
     """Enough of the values to judge their shape, sorted. Heavier rows occur more often."""
     if weights is None:
-        return np.sort(values[spaced_sample(len(values), SAMPLED_VALUES)]).astype(float)
+        some = values if len(values) <= SAMPLED_VALUES else values[_spaced(len(values))]
+        return np.sort(some).astype(float, copy=False)
     running = weights.cumsum()
     count = int(min(max(running[-1].round(), len(values)), SAMPLED_VALUES))
     drawn = running.searchsorted((np.arange(count) + 0.5) / count * running[-1])
     return np.sort(values[drawn]).astype(float)
+
+
+@lru_cache(4)
+def _spaced(rows: int) -> Ints:
+    return spaced_sample(rows, SAMPLED_VALUES)
 
 
 def without_extremes(ordered: Floats) -> Floats:

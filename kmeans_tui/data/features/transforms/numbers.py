@@ -87,9 +87,10 @@ class Number(Transform):
         mean, deviation = mean_and_deviation(bent, weights)
         if self.scaling == "flag":
             deviation = max(deviation, float(np.ptp(bent)) * math.sqrt(LEAST_FLAG_VARIANCE))
-        # What is constant once tamed adds nothing, and its spread only sets how far out wild is.
-        fallback = 1.0 if low is None else mean_and_deviation(self.bend(values[:, 0]))[1] or 1.0
-        return replace(self, offset=mean, spread=deviation or fallback, low=low, high=high)
+        if not deviation and low is not None:
+            # What is constant once tamed adds nothing. Its spread only sets how far out wild is.
+            deviation = mean_and_deviation(self.bend(values[:, 0]))[1]
+        return replace(self, offset=mean, spread=deviation or 1.0, low=low, high=high)
 
     def _tame_limits(self, bent: Floats) -> tuple[float | None, float | None]:
         """Limits that were given beforehand, as those of a battery are, are only ever widened."""
