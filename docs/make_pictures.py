@@ -21,6 +21,7 @@ BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 # Each block is its left, top, right and bottom, in eighths of a cell.
 BLOCKS = {mark: (0, 8 - size, 8, 8) for size, mark in enumerate("▁▂▃▄▅▆▇█", 1)}
 BLOCKS |= {mark: (0, 0, size, 8) for size, mark in enumerate("▏▎▍▌▋▊▉", 1)}
+BLOCKS |= {"▘": (0, 0, 4, 4), "▝": (4, 0, 8, 4), "▖": (0, 4, 4, 8), "▗": (4, 4, 8, 8)}
 # Each line is the sides that it joins: left, right, up and down.
 LINES = {"─": "lr", "│": "ud", "╭": "rd", "╮": "ld", "╰": "ru", "╯": "lu", "└": "ru"}
 LINES |= {"┤": "lud", "├": "rud", "┬": "lrd", "┴": "lru", "┼": "lrud"}
