@@ -185,7 +185,7 @@ class Workspace(Screen[None]):
         state.reconcile(view.wanted_runs())
         view.reconcile(self.look())
         # The sweep waits for the picture, so that the two do not compete.
-        if view.size.area and not state.camera.is_working:
+        if view.size.area and not (state.camera.is_working or state.is_between_runs):
             state.session.start_sweep()
         self._keep_time()
         if (view, state.is_maximized) != self._seen_arrangement:

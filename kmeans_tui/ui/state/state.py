@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from kmeans_tui.analysis.cluster import Clustering, start_run
 from kmeans_tui.analysis.progress import Report
@@ -9,7 +10,6 @@ from kmeans_tui.core.arrays import Ints
 from kmeans_tui.core.start import Method
 from kmeans_tui.engine import Jobs, compute
 from kmeans_tui.errors import EXPECTED_ERRORS, InputError
-from kmeans_tui.outputs import Outputs
 from kmeans_tui.settings.clustering import Settings, parse
 from kmeans_tui.settings.reading import ReadingError
 from kmeans_tui.text import explain, listing, printable
@@ -20,6 +20,9 @@ from kmeans_tui.ui.state.progress import Progress
 from kmeans_tui.ui.state.runs import Playback
 from kmeans_tui.ui.state.session import Session
 from kmeans_tui.ui.wording import in_the_app
+
+if TYPE_CHECKING:
+    from kmeans_tui.outputs import Outputs
 
 
 class State:
@@ -172,7 +175,7 @@ class State:
     def is_exporting(self) -> bool:
         return bool(self._exports)
 
-    def export(self, outputs: Outputs, force: bool) -> None:
+    def export(self, outputs: "Outputs", force: bool) -> None:
         """Write the run in front, as it is now, whatever the user goes on to do."""
         opened, session = self.need_data(), self.session
         settings, finished = session.settings, self.clustering()

@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.style import Style
 
-from kmeans_tui.plot.curve import CURRENT, draw_curve
+from kmeans_tui.plot.curve import CURRENT, columns_of_curve, draw_curve
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.summaries import size_lines
 from kmeans_tui.plot.tables import window
@@ -14,12 +14,21 @@ from kmeans_tui.ui.widgets.pane import Link, Pane
 
 
 class DescentPane(Pane):
-    def draw(self, run: Playback, index: int, go_to: Callable[[int], None], look: Look) -> None:
+    def __init__(self) -> None:
+        super().__init__("descent")
+        self._columns: Callable[[], dict[int, int]] = dict
+
+    def draw(self, run: Playback, index: int, look: Look) -> None:
         wcss = {step: each.wcss for step, each in enumerate(run.steps)}
         span = range(1, max(len(run.steps), 3))
         marks = {index: (CURRENT, Style(bold=True))}
         lines = draw_curve(wcss, span, marks, self.room, look, from_zero=False)
         self.show(lines, "WCSS by step")
+        self._columns = partial(columns_of_curve, wcss, span, self.room, look, from_zero=False)
+
+    def step_at(self, column: int) -> int | None:
+        columns = self._columns()
+        return min(columns, key=lambda step: abs(columns[step] - column), default=None)
 
 
 class SizesPane(Pane):

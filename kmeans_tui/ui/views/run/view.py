@@ -72,7 +72,7 @@ class RunView(View):
     def __init__(self, state: State, shell: Shell) -> None:
         super().__init__(state, shell)
         self._scatter, self._worksheet = Pane("scatter"), WorksheetPane(self._toggle_point)
-        self._elbow, self._descent = ElbowPane("elbow"), DescentPane("descent")
+        self._elbow, self._descent = ElbowPane("elbow"), DescentPane()
         self._sizes = SizesPane("sizes")
         self._aside = Vertical(self._elbow, self._descent, self._sizes, classes="aside")
         self._worksheet.display = False
@@ -156,12 +156,20 @@ class RunView(View):
     def clicked(self, spot: Spot) -> None:
         if spot.pane is self._elbow:
             self.shell.show(self.shell.view(ChooseView))
+        elif spot.pane is self._descent:
+            self._go_to_charted(spot.column)
         elif spot.pane is self._scatter and (backdrop := self.state.camera.last_backdrop):
             self._select(backdrop.row_near(spot.column - backdrop.margin, spot.row))
 
     def dragged(self, drag: Drag) -> None:
-        if drag.start.pane is self._scatter and (backdrop := self.state.camera.last_backdrop):
+        if drag.start.pane is self._descent:
+            self._go_to_charted(drag.now.column)
+        elif drag.start.pane is self._scatter and (backdrop := self.state.camera.last_backdrop):
             self._pointing.drag(drag, backdrop)
+
+    def _go_to_charted(self, column: int) -> None:
+        if (step := self._descent.step_at(column)) is not None:
+            self._stepping.go_to(step)
 
     def scrolled(self, spot: Spot, is_up: bool) -> None:
         if spot.pane is self._scatter:
@@ -217,7 +225,7 @@ class RunView(View):
         if self._aside.size.area:
             names = state.session.names_of(run.result) if state.cursor.is_at_end([run]) else ()
             self._elbow.draw(state.session.sweep, state.session.k, look)
-            self._descent.draw(run, index, self._stepping.go_to, look)
+            self._descent.draw(run, index, look)
             self._sizes.draw(run, index, names, self._highlight, self._toggle_highlight, look)
 
     def _draw_scatter(self, run: Playback, look: Look) -> None:
