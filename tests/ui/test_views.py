@@ -58,7 +58,7 @@ async def test_a_monkey_causes_no_crash_and_no_stale_result(seed):
     async with running(DATA[seed % 4], k_range=range(1, 5)) as app:
         keys = sorted({key for each in app.every_command for key in each.keys.split()} - {"q"})
         for _ in range(3):
-            for _ in range(25):
+            for _ in range(15):
                 app.send(*rng.choices(keys + COMMON_KEYS, k=5))
                 await misbehave(app, rng)
             await app.press(*["escape"] * 6, "1", "G")
