@@ -3,8 +3,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances_argmin
+from threadpoolctl import threadpool_limits
 
 import kmeans_tui
+from kmeans_tui.core.search.matching import matched
+from kmeans_tui.core.search.merging import merged
 from tests.support import assert_fixed_point, blobs, bundled_points
 
 WATERMELON = [1.262157, 0.693233, 0.409663, 0.247746, 0.200757, 0.161258, 0.123903]
@@ -102,3 +106,53 @@ def test_close_calls_that_pooling_blurs_are_settled_on_real_rows():
     points = np.random.default_rng(5).lognormal(size=(20_000, 3))
     best = KMeans(8, n_init=10, random_state=0).fit(points).inertia_
     assert all(kmeans_tui.fit(points, 8, seed=seed).wcss < 1.005 * best for seed in range(8))
+
+
+def test_a_heavy_tail_at_a_large_k_beats_ten_restarts():
+    rng = np.random.default_rng(0)
+    size = rng.lognormal(0, 1.6, (5000, 1))
+    points = size * rng.lognormal(0, 0.4, (5000, 4)) * [1, 3, 30, 100]
+    best = KMeans(40, n_init=10, random_state=0).fit(points).inertia_
+    assert all(kmeans_tui.fit(points, 40, seed=seed).wcss < best for seed in range(3))
+
+
+def test_wide_rows_and_many_centers_end_at_the_same_fixed_point_on_any_threads():
+    points = blobs(9000, 64, 40, spread=0.5)
+    results = []
+    for threads in 1, 3:
+        with threadpool_limits(threads):
+            results.append(kmeans_tui.fit(points, 140))
+    assert np.array_equal(results[0].centers, results[1].centers)
+    result = results[0]
+    assert result.converged
+    assert np.array_equal(result.labels, pairwise_distances_argmin(points, result.centers))
+    means = [points[result.labels == cluster].mean(axis=0) for cluster in range(140)]
+    np.testing.assert_allclose(result.centers, means, atol=1e-9)
+
+
+@pytest.mark.parametrize("n", [150, 1500])
+def test_a_random_start_is_run_to_its_end_and_then_rescued(n):
+    truth = 20.0 * np.indices((3, 3)).reshape(2, -1).T
+    points = truth[np.arange(n) % 9] + np.random.default_rng(0).normal(size=(n, 2))
+    plain = list(kmeans_tui.steps(points, 9, "random"))
+    searched = list(kmeans_tui.steps(points, 9, "random+search"))
+    assert [step.wcss for step in searched[: len(plain)]] == [step.wcss for step in plain]
+    relocations = [step for step in searched if step.kind == "relocate"]
+    assert 1 <= len(relocations) <= 5
+    assert searched[-1].wcss == pytest.approx(kmeans_tui.fit(points, 9).wcss)
+    assert searched[-1].wcss < plain[-1].wcss / 2
+
+
+def test_a_better_clustering_keeps_the_numbers_of_the_centers_that_stay():
+    before = np.array([[0.0], [1], [50], [105]])
+    after = np.array([[110.0], [50], [101], [0.4]])
+    order, jumped = matched(before, after)
+    assert (after[order, 0].tolist(), jumped) == ([0.4, 110, 50, 101], (1,))
+
+
+@pytest.mark.parametrize("dtype", [np.float64, None])
+def test_merging_joins_the_cheapest_pairs(dtype):
+    centers = np.array([[[0.0], [1], [10], [14], [20]]])
+    masses = np.array([[1.0, 3, 100, 100, 1]])
+    fewer = merged(centers, masses, 3, dtype, np.ones((1, 5)))
+    assert fewer[0, :, 0] == pytest.approx([0.75, 10, 1420 / 101])

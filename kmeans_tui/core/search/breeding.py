@@ -43,8 +43,9 @@ MOST_PARENTS = 6
 FREE_DISTANCES = 60_000
 MOST_CHILDREN = 16
 # Settling this many rows of the table takes about as long as a few generations.
-ROWS_PER_EXTRA_TRY = 200_000
+ROWS_PER_EXTRA_TRY = 400_000
 MOST_TRIES = 4
+FEWEST_TRIES = 2
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Effort:
         parents = int(np.clip(iterations // ITERATIONS_PER_PARENT, 1, MOST_PARENTS))
         free = min(FREE_DISTANCES / (data.m * k), iterations / ITERATIONS_PER_PARENT)
         children = int(np.clip(free, parents, MOST_CHILDREN))
-        tries = min(1 + table_rows // ROWS_PER_EXTRA_TRY, MOST_TRIES)
+        tries = min(FEWEST_TRIES + table_rows // ROWS_PER_EXTRA_TRY, MOST_TRIES)
         return cls(parents, children, tries, iterations)
 
 
@@ -110,8 +111,10 @@ class Search:
             return
         # The first children have no parents, only twice as many centers as they may keep.
         rows = spread_out(self._data, self._effort.children, 2 * self._k, self._best, self._rng)
-        self._raise(self._data.rows[rows], rival=2 * self._best)
-        failures = 0
+        wcss = self._raise(self._data.rows[rows], rival=2 * self._best)
+        # If most of several strangers agree on the best, that is how a clear answer looks.
+        agreeing = np.count_nonzero(wcss <= (1 + GAIN_WORTH_A_GENERATION) * self._best)
+        failures = FEWEST_TRIES if agreeing >= max(3, 2 / 3 * len(wcss)) else 0
         while failures < self._effort.tries and self._may_go_on:
             yield
             before = self._best
@@ -132,8 +135,8 @@ class Search:
             centers.append(kept.centers[fathers])
         return np.concatenate(centers, axis=1)
 
-    def _raise(self, centers: Floats, rival: float) -> None:
-        """Make a clustering of each of a stack of too many centers."""
+    def _raise(self, centers: Floats, rival: float) -> Floats:
+        """Make a clustering of each of a stack of too many centers. Returns their WCSS."""
         crowded = iterate(self._data, centers, self._best)
         self._iterations += crowded.masses.size / self._k
         # Most children merge nearly as is cheapest, and a few boldly, or all would end alike.
@@ -141,9 +144,9 @@ class Search:
         luck = self._rng.lognormal(0, boldness * LUCK / self._k, crowded.masses.shape)
         dtype = self._data.product_type(PRECISION * self._best)
         children = merged(crowded.centers, crowded.masses, self._k, dtype, luck)
-        self._descend(children, rival, GAIN_WORTH_AN_ITERATION)
+        return self._descend(children, rival, GAIN_WORTH_AN_ITERATION)
 
-    def _descend(self, centers: Floats, rival: float, tolerance: float) -> None:
+    def _descend(self, centers: Floats, rival: float, tolerance: float) -> Floats:
         """Let a stack of centers settle, and keep the best of them and of those kept so far."""
         settled, iterations = descend(self._data, centers, self._best, rival, tolerance)
         self._iterations += iterations
@@ -151,3 +154,4 @@ class Search:
         order = everyone.wcss.argsort(kind="stable")
         differs = np.diff(everyone.wcss[order], prepend=-np.inf) > SAME_WCSS * everyone.wcss.min()
         self._kept = everyone.pick(order[differs][: self._effort.parents])
+        return settled.wcss

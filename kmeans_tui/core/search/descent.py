@@ -65,10 +65,13 @@ def nearest_centers(
             return least_scores(scores)
         former, width = before.labels[:, part], scores.shape[2]
         clusters = former + np.arange(0, b * k, k)[:, None]
+        weights = data.weights[part].astype(scores.dtype)
+        # A row pulls its own center towards it, so it is really further off than it looks.
+        others = before.masses.astype(scores.dtype).take(clusters) - weights
+        np.maximum(others, weights + np.finfo(scores.dtype).tiny, out=others)
         own = clusters * width + np.arange(width)
         staying = scores.take(own)
-        share = np.minimum(data.weights[part] / before.masses.take(clusters), 0.5)
-        scores.ravel()[own] = staying * (1 + share) / (1 - share)
+        scores.ravel()[own] = staying + staying * (2 * weights / others)
         labels, distances = least_scores(scores)
         return labels, np.where(labels == former, staying, distances)
 
