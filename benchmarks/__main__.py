@@ -27,6 +27,8 @@ GENERATED = {
     "embeddings": speed.embeddings,
     "scale": speed.scale,
     "csv": files.csv,
+    "wide": files.wide,
+    "large": files.large,
     "launch": app.launch,
     "keys": app.keys,
     "link": app.link,

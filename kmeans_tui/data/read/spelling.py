@@ -41,7 +41,7 @@ NUMBER = {
     "point": rf"^[-+]?(?:(?:\d+|{_THOUSANDS['point']})(?:\.\d*)?|\.\d+){_EXPONENT}$",
     "comma": rf"^[-+]?(?:(?:\d+|{_THOUSANDS['comma']})(?:,\d+)?|,\d+){_EXPONENT}$",
 }
-MAYBE_NUMBER = r"^\s*\D{0,6}\s*\d[^a-df-zA-DF-Z:/]*\D{0,4}\s*$|^\s*\S{0,3}\s*-\s*\S?\s*$"
+MAYBE_NUMBER = r"^\s*\D{0,6}\s*\d[^a-df-zA-DF-Z:/]*\D{0,4}\s*$|^\s*\S{0,3}\s*-\s*\S?\s*$|\d\s+#"
 UNIT = re.compile(
     r"(?i)[(\[].*[)\]]|in \w+|.*[%°$€£µ²³].*|\w{1,4}/\w{1,4}\d?|[kcmn]?[gmlvw]|m?s|h|min|ft|in|oz"
     r"|lbs?|years?|yrs?|months?|days?|hours?|usd|eur|gbp|pp[mb]|[kh]?pa|kwh|k?hz|deg ?[cf]?|rpm|db"
@@ -56,6 +56,7 @@ DATE = (
 # Each rule is (pattern, replacement), in a form that Python and Polars both take.
 _TO_BARE = (
     ("[−–]", "-"),
+    (r"(\d)\s+#(?:\s.*)?$", r"\g<1>"),  # A comment at the end of a line.
     (rf"(\d){_FLAG}$", r"\g<1>"),
     (r"(\d)[.,]-+$", r"\g<1>"),  # Swiss and German prices: 12.- is twelve.
     # A spreadsheet's accounting format writes zero as "$ -" and a loss as "$(300)".
@@ -75,7 +76,7 @@ def is_number(cell: str) -> bool:
     """Under either decimal mark."""
     if cell.isascii() and cell.replace(".", "", 1).removeprefix("-").isdigit():
         return True
-    if len(cell) > 80 or not re.search(r"[-–\d]", cell):
+    if len(cell) > 200 or not re.search(r"[-–\d]", cell):
         return False
     bare = unicodedata.normalize("NFKC", cell).strip()
     for pattern, replacement in _TO_BARE:

@@ -18,7 +18,7 @@ _SHAPES = (
     {" ": _ROW < 0}
     | {glyph: EIGHTHS - size <= _ROW for size, glyph in enumerate("▁▂▃▄▅▆▇", 1)}
     | {glyph: size > _COLUMN for size, glyph in enumerate("▏▎▍▌▋▊▉", 1)}
-    | {glyph: _ROW // 4 * 2 + _COLUMN // 4 == quarter for quarter, glyph in enumerate("▘▝▖▗")}
+    | {glyph: quarter == _ROW // 4 * 2 + _COLUMN // 4 for quarter, glyph in enumerate("▘▝▖▗")}
 )
 _SIDE_MIDDLES = np.array([(0.5, 0), (0, 0.5), (1, 0.5), (0.5, 1)])
 _GLYPHS = np.array(list(_SHAPES))

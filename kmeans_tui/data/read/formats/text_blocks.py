@@ -143,6 +143,8 @@ class Blocks:
         may_have_shifted = is_short and self._dialect.separator in (" ", GAPS)
         if not filled(cells[self._width :]) and not may_have_shifted:
             return cells[: self._width]
+        if not is_short and " # " in cells[self._width - 1]:
+            return [*cells[: self._width - 1], self._separator.join(cells[self._width - 1 :])]
         whole_line = self._separator.join(cells)
         if (
             len(cells) < 2

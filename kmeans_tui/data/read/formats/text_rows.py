@@ -15,6 +15,7 @@ from kmeans_tui.settings.reading import GAPS, ONE_COLUMN
 LONGEST_ROW = 64 << 20
 _QUOTED = r'((?<![^ \t])"(?:[^"]|"")*+(?:"|$))'
 _RUNS = {" ": re.compile(rf"{_QUOTED}|[ \t]+"), GAPS: re.compile(rf"{_QUOTED}|[ \t]{{2,}}|\t")}
+_WITH_COMMENT = re.compile(r'([^"#]* )(\S*\d # .*)\n?')
 _SURELY_NO_QUOTED_CELL = "# ", "##", "```"
 csv.field_size_limit(1 << 30)
 
@@ -62,6 +63,10 @@ class Dialect:
                 _SURELY_NO_QUOTED_CELL
             )
             line = self._with_single_separators(line)
+            if self.separator == " " and (found := _WITH_COMMENT.fullmatch(line)):
+                # The comment stays in the last cell, which is still read as its number.
+                yield number, [*found[1].split(), found[2]]
+                continue
             if '"' not in line and not self.has_spaces:
                 yield number, line.rstrip("\r\n").split(self.character)
                 continue

@@ -79,7 +79,8 @@ def _header_among(lines: list[int], rows: dict[int, Row], body: Body) -> list[in
         """And not the first row of data, with something other than numbers in its cells."""
         cells = [cell for cell in body.values_in(rows[line]) if not is_missing(cell)]
         words = [cell for cell in cells if not _NO_VALUE.fullmatch(cell)]
-        return len(words) > 1 or is_units(rows[line], body)
+        are_names = len(set(words)) > 1 or (len(words) > 1 and len(words[0]) > 15)
+        return are_names or is_units(rows[line], body)
 
     if not (heads := [line for line in lines if names_most_columns(rows[line])]):
         return []
@@ -109,7 +110,9 @@ def _are_labels(row: Row, below: list[Row], header: list[Row], body: Body) -> bo
         is_named = any(name.lower() != "year" for name in body.names_in(row))
         if is_named and any(told_apart(each, body) == len(body.numeric) for each in header):
             return False
-        are_years_too = 2 * sum(1800 < value < 2200 for value in others) > len(others)
+        # Under a header, one column of years is enough to make this an ordinary row.
+        years = sum(1800 < value < 2200 for value in others)
+        are_years_too = years * (len(values) if header else 2) >= len(others)
         return len(row) > 1 and not are_years_too and (is_unlike or len(values) > 1)
     if header or min(_steps(values), default=1) <= 0 or _is_even(_sizes(below[:1], body)):
         return False

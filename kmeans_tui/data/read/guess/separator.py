@@ -50,7 +50,7 @@ def _is_prose(line: str) -> bool:
 
 
 def _has_commas_only_in_numbers(lines: list[str], rows: list[str], sign: str) -> bool:
-    """CleverCSV knows no decimal comma, so it would cut 1,5;2,5 into 1, 5;2 and 5."""
+    """Where every number has a comma, CleverCSV often takes that for the separator."""
     cells = [cell for row in rows for cell in row.split(sign) if "," in cell]
     # With no header to tell, "Store 1,95" is a name and a number, parted by a comma.
     could_part = sign == " " and "," in lines[0] and len(cells) <= len(rows)

@@ -91,12 +91,14 @@ def _are_sums(values: Floats, earlier: Floats, label: str, rows: int, is_last: b
     shares = agree.sum(axis=1) / np.count_nonzero(sizes > 0)
     # To repeat a single number is no sum, unless the whole row repeats a group of one.
     are_sums = agree & ((nearest_first != 0).cumsum(axis=0) > 1)
-    if re.search(rf"(?i)\b(?:{SUM})\b", label):
-        enough = 0 if statistic_named(label) else 0.5
-        is_group_of_one = shares[0] == 1 and np.nanmax(sizes) > 9
-        return bool(is_group_of_one or are_sums[shares > enough].any())
-    # With no label, so many digits must agree that chance cannot explain it.
+    # How many digits agree, beyond those that chance would explain.
     digits = np.where(are_sums, np.log10(sizes / roots / np.maximum(misses, digit / 2)), 0)
+    if re.search(rf"(?i)\b(?:{SUM})\b", label):
+        is_telling = (
+            (shares > 0.5) | (digits.sum(axis=1) > 2) | (is_last and bool(statistic_named(label)))
+        )
+        is_group_of_one = shares[0] == 1 and np.nanmax(sizes) > 9
+        return bool(is_group_of_one or are_sums[is_telling].any())
     sums_all = is_last and len(earlier) >= 5 and shares[-1] > 0.5 and digits[-1].sum() > 3
     beside_the_best = digits.sum(axis=1) - digits.max(axis=1)
     return bool(sums_all or (beside_the_best[shares == 1] > 3 + np.log10(rows)).any())
