@@ -23,23 +23,23 @@ class HelpDialog(Dialog):
         hints = "↑↓ scroll · ctrl+p all commands · esc close"
         super().__init__(f"Help: {view.TITLE}", hints, is_large=True)
         self._reading, self._groups, self._look = view.GUIDE, groups, look
-        self._keys = Static(classes="spaced")
 
     def contents(self) -> ComposeResult:
         reading = (
             Text.assemble((f"{title}. ", self._look.notable), words)
             for title, words in self._reading.items()
         )
-        yield VerticalScroll(Static(Text("\n\n").join(reading)), self._keys)
+        keys = _in_columns(self._groups, 2, self._look)
+        if keys[0].cell_len > _room(self.app.size.width):
+            keys = _in_columns(self._groups, 1, self._look)
+        yield VerticalScroll(
+            Static(Text("\n\n").join(reading)), Static(Text("\n").join(keys), classes="spaced")
+        )
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._list_keys)
 
-    def _list_keys(self) -> None:
-        lines = _in_columns(self._groups, 2, self._look)
-        if lines[0].cell_len > self._keys.size.width:
-            lines = _in_columns(self._groups, 1, self._look)
-        self._keys.update(Text("\n").join(lines))
+def _room(screen_width: int) -> int:
+    """The columns inside a large dialog with a scroll bar, as `app.tcss` sizes it."""
+    return min(max(screen_width * 9 // 10, 78), 110, screen_width) - 5
 
 
 def _in_columns(groups: Groups, count: int, look: Look) -> list[Text]:

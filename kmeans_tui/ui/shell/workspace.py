@@ -45,8 +45,8 @@ class Workspace(Screen[None]):
         self._header, self._setup = Header(), SetupBar(self._change_setting)
         self._status, self._footer = Status(), Footer()
         self._notice, self._too_small = Notice(), Pane("too-small", "")
-        self._explanation = Pane("explanation", "")
-        self._stage = Container(self._notice, self._explanation, id="views")
+        self._explanation, self._menu = Pane("explanation", ""), Pane("menu", "")
+        self._stage = Container(self._notice, self._menu, id="views")
         self.is_drawing_due = False
         self.is_settling = True
         """True from a change of view until its panes have their sizes."""
@@ -62,13 +62,13 @@ class Workspace(Screen[None]):
     def compose(self) -> ComposeResult:
         # Done later, this would style and paint the whole screen a second time.
         self._arrange(*self.app.size)
-        self._notice.display = self._explanation.display = False
+        self._notice.display = self._explanation.display = self._menu.display = False
         self._status.styles.height = self._front.STATUS_LINES
         self._front.lay_out()
         yield from (self._header, self._setup)
         with self._stage:
             yield self._front
-        yield from (self._status, self._footer, self._too_small)
+        yield from (self._status, self._footer, self._explanation, self._too_small)
 
     def look(self) -> Look:
         return self._look()
@@ -287,7 +287,7 @@ class Workspace(Screen[None]):
             lines = view.status(max(self.size.width - 2, 20), look)
             self._status.draw(lines, view.STATUS_LINES)
             self._drawn_view = view
-        self._setup.explain_in(self._explanation, look)
+        self._setup.explain_in(self._explanation, self._menu, look)
         self._draw_footer(look)
         self._notice.draw(state, self.size.width)
 

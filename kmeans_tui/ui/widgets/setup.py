@@ -146,25 +146,27 @@ class SetupBar(Container):
         enter = "list the choices" if isinstance(editing, Choice) else "apply"
         return [Hint("enter", enter), Hint("tab", "next setting"), Hint("escape", "leave")]
 
-    def explain_in(self, pane: Pane, look: Look) -> None:
-        """A line on the setting that has the focus, or the list of its choices."""
+    def explain_in(self, line: Pane, menu: Pane, look: Look) -> None:
+        """A line on the setting that has the focus, and the list of its choices if that is open."""
         editing = self.editing
-        pane.display = editing is not None
-        if editing is None:
-            return
-        name = editing.id or ""
-        lines, links = [Text(EXPLANATIONS[name])], []
-        if isinstance(editing, Choice) and editing.highlighted is not None:
-            width = max(map(len, editing.options))
-            for index, option in enumerate(editing.options):
-                is_highlighted = index == editing.highlighted
-                label = f"{'▶' if is_highlighted else ' '} {option:<{width}} "
-                words = OPTION_WORDS[name].get(option, "")
-                style = look.cursor if is_highlighted else look.strong
-                lines.append(Text.assemble((label, style), f" {words}"))
-                links.append(Link(index + 1, partial(self._pick, name, option)))
-        pane.styles.height = len(lines)
-        pane.show(lines, links=links)
+        line.display = editing is not None
+        menu.display = isinstance(editing, Choice) and editing.highlighted is not None
+        if editing is not None:
+            line.show([Text(EXPLANATIONS[editing.id or ""])])
+        if isinstance(editing, Choice) and menu.display:
+            self._list_choices(editing, menu, look)
+
+    def _list_choices(self, choice: Choice, menu: Pane, look: Look) -> None:
+        name, width = choice.id or "", max(map(len, choice.options))
+        lines, links = [], []
+        for index, option in enumerate(choice.options):
+            is_highlighted = index == choice.highlighted
+            label = f"{'▶' if is_highlighted else ' '} {option:<{width}} "
+            style = look.cursor if is_highlighted else look.strong
+            lines.append(Text.assemble((label, style), f" {OPTION_WORDS[name].get(option, '')}"))
+            links.append(Link(index, partial(self._pick, name, option)))
+        menu.styles.height = len(lines)
+        menu.show(lines, links=links)
 
     def focus_first(self) -> None:
         self.screen.set_focus(self._fields["k"])

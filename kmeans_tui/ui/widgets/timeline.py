@@ -38,8 +38,9 @@ def timeline(
     def cell_of(step: int) -> int:
         return round(step * (cells - 1) / last)
 
-    # With few steps, each gets a notch.
-    marks = {cell_of(step): "•" for step in range(count)} if 3 * count <= cells else {}
+    # With few steps, each gets a notch. In ASCII, it would look like the mark for this step.
+    has_notches = 3 * count <= cells and look.marker != "ascii"
+    marks = {cell_of(step): "•" for step in range(count)} if has_notches else {}
     marks |= {cell_of(step): "◆" for step in landmarks}
     here = cell_of(index)
     track = "".join(marks.get(cell, "━" if cell < here else "─") for cell in range(cells))

@@ -12,7 +12,7 @@ from kmeans_tui.plot.scatter import draw_scatter
 from kmeans_tui.plot.tables import window
 from kmeans_tui.present.narration import step_count, wcss_wordings
 from kmeans_tui.settings.clustering import MOST_COMPARED, Settings
-from kmeans_tui.text import decimal, short_number
+from kmeans_tui.text import decimal, short_number, shortened
 from kmeans_tui.ui.commands import Command, Groups, Hint
 from kmeans_tui.ui.state.cursor import END, Cursor, last_step
 from kmeans_tui.ui.state.runs import Playback
@@ -43,7 +43,7 @@ class CompareView(View):
     TITLE = "Compare"
     HINTS = (
         Hint(", .", "select"),
-        Hint("down up", "K"),
+        Hint("up down", "K"),
         Hint("a", "add"),
         Hint("d", "remove"),
         Hint("enter", "run"),
@@ -270,7 +270,9 @@ class CompareView(View):
         ]
         axes = LinkedLine()
         if backdrop := self.state.camera.backdrop(self._room):
-            names = f"→ {backdrop.plane.x_axis.name}  ↑ {backdrop.plane.y_axis.name}"
+            plane = backdrop.plane
+            x, y = (shortened(axis.name, width // 4) for axis in (plane.x_axis, plane.y_axis))
+            names = f"→ {x}  ↑ {y}"
             axes.add(Text(f" {out_of_view(backdrop)}{names}", look.muted))
         sentence = fullest([*wordings, f"{where} · {how}"], width)
         return [self._stepping.timeline([], axes, width, look), Text(sentence)]

@@ -33,6 +33,8 @@ from kmeans_tui.ui.wording import fullest
 
 # From this width on, the worksheet does not take the place of the elbow.
 ROOM_FOR_BOTH = 116
+# On a screen that is shorter than this, the elbow needs the whole side.
+ROOM_FOR_SIZES = 21
 # The worksheet opens by itself for a table of up to so many rows.
 SMALL_TABLE = 40
 SCROLL = 3
@@ -43,7 +45,7 @@ class RunView(View):
     STATUS_LINES = 3
     HINTS = (
         Hint("left right", "step"),
-        Hint("down up", "K"),
+        Hint("up down", "K"),
         Hint("r", "restart"),
         Hint("m", "place"),
         Hint("b", "regions"),
@@ -203,6 +205,7 @@ class RunView(View):
         has_room = width >= ROOM_FOR_BOTH or not has_worksheet
         self._aside.display = has_room and not self.state.is_maximized
         self.set_class(has_worksheet, "working")
+        self._sizes.display = height >= ROOM_FOR_SIZES
         most_rows = max(3, min(height - 18, 7), height // 3 - 3)
         self._sizes.styles.height = min(self.state.session.k, most_rows) + 2
 
