@@ -1,7 +1,7 @@
 """What a key does. The keyboard, the palette, the footer and the help all follow these."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 Action: TypeAlias = Callable[[], Awaitable[object] | None]
@@ -40,6 +40,22 @@ class Command:
 
 Groups: TypeAlias = dict[str, list[Command]]
 """Commands under the headings that the help gives them."""
+
+
+def merged(parts: Iterable[Groups]) -> Groups:
+    """A key belongs to the first command that has it."""
+    groups: Groups = {}
+    taken: set[str] = set()
+    for part in parts:
+        for title, commands in part.items():
+            for command in commands:
+                free = [key for key in command.keys.split() if key not in taken]
+                taken.update(free)
+                if (keys := " ".join(free)) == command.keys:
+                    groups.setdefault(title, []).append(command)
+                elif free:
+                    groups.setdefault(title, []).append(replace(command, keys=keys))
+    return groups
 
 
 @dataclass(frozen=True)

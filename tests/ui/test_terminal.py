@@ -108,3 +108,19 @@ def test_poor_terminals_get_only_the_colours_they_have(environment, forbidden):
             assert terminal.receive(30), "the selected row is not marked"
             terminal.expect("Features")
         assert not re.search(forbidden, terminal.output)
+
+
+@pytest.mark.parametrize("environment", [{}, {"COLORTERM": "truecolor"}])
+def test_steps_with_regions_are_small_and_an_idle_app_sends_nothing(environment):
+    with Terminal(**environment) as terminal:
+        terminal.expect(r"(?s)elbow K=.*step 0 of")
+        for step in range(1, 11):
+            while terminal.receive(0.1):
+                pass
+            before = len(terminal.output)
+            terminal.send(RIGHT)
+            terminal.expect(f"step {step} of")
+            assert len(terminal.output) - before < 4096
+        while terminal.receive(0.3):
+            pass
+        assert terminal.receive(1.2) == 0

@@ -20,7 +20,7 @@ from kmeans_tui.ui.widgets.pane import LinkedLine, Pane
 LEAST_ROOM_FOR_DATA = 28
 LEAST_NAME = 14
 MOST_NOTICE_LINES = 8
-BAR_WIDTH = 20
+BAR_WIDTHS = range(8, 30)
 
 
 class Header(Pane):
@@ -115,19 +115,20 @@ class Footer(Pane):
     def draw_progress(self, progress: Progress, press: Callable[[str], None], look: Look) -> None:
         self._drawn = None
         cancel = Hint("escape", "cancel")
-        meter = Text("  ")
-        if progress.share is not None:
-            done = math.floor(progress.share * BAR_WIDTH)
-            meter = Text.assemble(
-                " ",
-                ("━" * done, look.strong),
-                ("─" * (BAR_WIDTH - done), look.faint),
-                f" {progress.share:.0%}",
-                f", {progress.time_left}  " if progress.time_left else "  ",
-            )
-        room = self.size.width - meter.cell_len - _width_of(cancel) + 2
+        figures = "" if progress.share is None else f" {progress.share:.0%}"
+        if progress.time_left:
+            figures += f", {progress.time_left}"
+        room = self.size.width - len(figures) - _width_of(cancel) - 1
+        doing = shortened(printable(progress.doing), max(room - BAR_WIDTHS.start, LEAST_NAME))
         line = LinkedLine()
-        line.add(Text(shortened(printable(progress.doing), max(room, 8))) + meter)
+        line.add(Text(doing))
+        if progress.share is not None:
+            cells = min(max(room - cell_len(doing), 0), BAR_WIDTHS.stop)
+            done = math.floor(progress.share * cells)
+            line.add(
+                Text.assemble(" ", ("━" * done, look.strong), ("─" * (cells - done), look.faint))
+            )
+        line.add(Text(f"{figures}  "))
         _add_hints(line, [cancel], press, look)
         self.show([line.text], links=line.links())
 

@@ -15,7 +15,7 @@ from textual.widget import Widget
 
 from kmeans_tui.errors import EXPECTED_ERRORS
 from kmeans_tui.plot.look import Look
-from kmeans_tui.ui.commands import Action, Command, Groups, Hint
+from kmeans_tui.ui.commands import Action, Command, Groups, Hint, merged
 from kmeans_tui.ui.shell.bars import Footer, Header, Notice, Status
 from kmeans_tui.ui.shell.shared import Shared
 from kmeans_tui.ui.state.opened import Opened
@@ -100,23 +100,11 @@ class Workspace(Screen[None]):
     # Commands
 
     def groups_of(self, view: View) -> Groups:
-        """Every command that works in a view. A key belongs to the first command that has it."""
+        """Every command that works in a view. Its own win over those that are shared."""
         parts = [view.commands()]
         if view.HAS_TAB:
             parts += [self.shared.with_tabs(), *(each.commands_everywhere() for each in self.views)]
-        groups: Groups = {}
-        taken: set[str] = set()
-        for part in (*parts, self.shared.always()):
-            for title, commands in part.items():
-                for command in commands:
-                    keys = command.keys.split()
-                    free = [key for key in keys if key not in taken]
-                    taken.update(keys)
-                    if free == keys:
-                        groups.setdefault(title, []).append(command)
-                    elif free:
-                        groups.setdefault(title, []).append(replace(command, keys=" ".join(free)))
-        return groups
+        return merged([*parts, self.shared.always()])
 
     @property
     def groups(self) -> Groups:

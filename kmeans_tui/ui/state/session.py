@@ -102,9 +102,12 @@ class Session:
         return self.settings.k or FIRST_K
 
     def names_of(self, result: Result | None) -> tuple[str, ...]:
-        if result is None:
-            return ()
-        return self._names.get(_fingerprint(result), inherited_names(self.settings))
+        return self.namer()(result) if result else ()
+
+    def namer(self) -> Callable[[Result], tuple[str, ...]]:
+        """Gives a result's names as they are now, whatever happens to the session later."""
+        given, inherited = dict(self._names), inherited_names(self.settings)
+        return lambda result: given.get(_fingerprint(result), inherited)
 
     @property
     def has_names(self) -> bool:

@@ -178,13 +178,14 @@ class State:
     def export(self, outputs: "Outputs", force: bool) -> None:
         """Write the run in front, as it is now, whatever the user goes on to do."""
         opened, session = self.need_data(), self.session
-        settings, finished = session.settings, self.clustering()
+        settings, finished, names_of = session.settings, self.clustering(), session.namer()
         sweep = session.sweep.latest if session.sweep and session.sweep.advice else None
 
         def write(report: Report) -> list[str]:
-            found = finished or opened.clustering(
-                settings, start_run(opened.dataset, settings).result()
-            )
+            found = finished
+            if found is None:
+                result = start_run(opened.dataset, settings).result()
+                found = replace(opened.clustering(settings, result), names=names_of(result))
             return outputs.write(found, sweep, force, report)
 
         async def carry_out() -> None:

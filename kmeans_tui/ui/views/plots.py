@@ -29,10 +29,15 @@ class Stepping:
         def is_end_known() -> bool:
             return self._cursor.knows_if_at_end(self._state.playbacks)
 
+        def can_play() -> bool:
+            """From the end it starts over, so it must know whether this is the end."""
+            is_over = all(run.result for run in self._state.playbacks)
+            return is_over or (is_end_known() and self._cursor.position != END)
+
         return [
             Command("right l", "Step forward", partial(self._step, 1)),
             Command("left h", "Step back", partial(self._step, -1), is_end_known),
-            Command("space", "Play or pause", self._toggle),
+            Command("space", "Play or pause", self._toggle, can_play),
             Command("[", "Lower the speed", partial(self._change_speed, -1)),
             Command("]", "Raise the speed", partial(self._change_speed, 1)),
             Command("home g", "First step", partial(self.go_to, 0)),
