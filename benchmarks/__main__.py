@@ -3,7 +3,7 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from benchmarks import advice, app, files, quality, speed
+from benchmarks import advice, app, exploring, files, preparation, quality, speed
 
 WITH_DATA = {
     "optima": quality.optima,
@@ -15,6 +15,9 @@ WITH_DATA = {
     "no-range": advice.no_range,
     "ranges": advice.ranges,
     "tables": files.tables,
+    "labelled": preparation.labelled,
+    "shapes": preparation.shapes,
+    "smallest": preparation.smallest,
 }
 GENERATED = {
     "noise": advice.noise,
@@ -29,6 +32,10 @@ GENERATED = {
     "csv": files.csv,
     "wide": files.wide,
     "large": files.large,
+    "untuned": preparation.untuned,
+    "mixed": preparation.mixed,
+    "rows": exploring.rows,
+    "describing": exploring.describing,
     "launch": app.launch,
     "keys": app.keys,
     "link": app.link,
@@ -37,7 +44,9 @@ GENERATED = {
 }
 
 parser = argparse.ArgumentParser(prog="make bench", description="Prints Markdown tables.")
-parser.add_argument("--data", type=Path, help="a folder with clusters/, optima/ and tables/")
+parser.add_argument(
+    "--data", type=Path, help="a folder with clusters/, labelled/, optima/ and tables/"
+)
 parser.add_argument("names", nargs="*", help=f"default: all of {', '.join(WITH_DATA | GENERATED)}")
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - {*WITH_DATA, *GENERATED}:

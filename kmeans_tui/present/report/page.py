@@ -13,12 +13,13 @@ from kmeans_tui.analysis.describe.profile import Profile
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.data.write.atomic import atomic_file
 from kmeans_tui.present import profiles
+from kmeans_tui.present.advice import sweep_grid
 from kmeans_tui.present.clusters import example_grid, example_names
 from kmeans_tui.present.method import method_facts
 from kmeans_tui.present.narration import stability_word
 from kmeans_tui.present.report import charts
 from kmeans_tui.present.tables import Cell, Grid, Heading
-from kmeans_tui.text import count, decimal, number, percent, printable
+from kmeans_tui.text import count, decimal, percent, printable
 
 # A page is for reading. Past these, the workbook and the JSON have the rest.
 MOST_CLUSTERS = 60
@@ -28,6 +29,8 @@ MOST_CHARTED_CLUSTERS = 16
 MOST_EXAMPLE_COLUMNS = 12
 # This many columns of figures fit on a phone and on paper.
 CLUSTERS_PER_TABLE = 5
+# Of the table by K: K, WCSS, the silhouette and the tags.
+SCORE_COLUMNS = 0, 1, 5, 7
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def _contents(about: Description, stability: Floats, sweep: Sweep) -> dict[str, 
     charted = range(min(k, MOST_CHARTED_CLUSTERS))
     verdict = advice.reason
     if advice.useful_k != k:
-        verdict = f"This report uses K={k}, as was asked. The advice differs. {advice.reason}"
+        verdict = f"K={k} was chosen by hand. The advice for this data reads: {advice.reason}"
     return {
         "title": f"{dataset.title}: {count(k, 'cluster')}",
         "summary": dataset.summary,
@@ -94,7 +97,7 @@ def _contents(about: Description, stability: Floats, sweep: Sweep) -> dict[str, 
         ],
         "profile_tables": list(_profile_tables(telling[:MOST_COLUMNS], clusters)),
         "unprofiled": max(0, len(telling) - MOST_COLUMNS),
-        "scores": _scores(sweep, k),
+        "scores": sweep_grid(sweep.scores, advice).with_columns(SCORE_COLUMNS),
         "facts": method_facts(clustering),
     }
 
@@ -157,19 +160,3 @@ def _profile_tables(telling: Sequence[Profile], clusters: range) -> Iterator[Gri
     tables = -(-len(clusters) // CLUSTERS_PER_TABLE)
     for some in np.array_split(np.array(clusters), tables) if lines else ():
         yield profiles.profile_grid(lines, some.tolist())
-
-
-def _scores(sweep: Sweep, k: int) -> Grid:
-    headings = [Heading("K"), Heading("WCSS"), Heading("silhouette"), Heading("", is_words=True)]
-    rows = []
-    for score in sweep.scores:
-        tags = {"used here": k, "advised": sweep.advice and sweep.advice.useful_k}
-        rows.append(
-            [
-                Cell(str(score.k)),
-                Cell(number(score.wcss)),
-                Cell(decimal(score.silhouette, score.silhouette_is_estimate)),
-                Cell(", ".join(tag for tag, its_k in tags.items() if its_k == score.k)),
-            ]
-        )
-    return Grid(headings, rows)
