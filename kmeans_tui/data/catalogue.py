@@ -108,6 +108,7 @@ CATALOGUE = {
         opening=Opening(Method.RANDOM_THEN_SEARCH, seed=78, regions=True),
     ),
     "penguins": Bundled(344, 3, "standard", "Three species, two of them alike."),
+    "accounts": Bundled(900, 4, "auto", "An analyst's table: which segment churns?"),
     "iris": Bundled(150, 3, "none", "One species stands apart; two overlap."),
     "wine": Bundled(178, 3, "standard", "Thirteen features at once; p shows just two."),
     "watermelon": Bundled(
