@@ -40,7 +40,7 @@ def run(arguments: Namespace, reading: Reading, settings: Settings) -> None:
         sweep = sweep_with_progress(dataset, settings.for_search())
         assert sweep.advice
         settings = replace(settings, k=sweep.advice.useful_k)
-        notes.append(f"No -k was given, so K={settings.k} is used. {sweep.advice.reason}")
+        notes.append(f"No -k was given, so the advice is followed. {sweep.advice.reason}")
     names = parse("names", arguments.names) if arguments.names else inherited_names(settings)
     if names and len(names) != settings.k:
         raise InputError(f"--names has {count(len(names), 'name')}, but K is {settings.k}.")
