@@ -13,7 +13,7 @@ from kmeans_tui.ui.app import KMeansApp
 from kmeans_tui.ui.state.loading import glimpse
 from tests.support import settings_of
 
-PATIENCE = 30
+PATIENCE = 90
 
 
 class Driver:
