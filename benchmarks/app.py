@@ -149,13 +149,14 @@ ACTIONS = [
     ("Next K", UP, r"(?s)K=7 .*step 0 "),
     ("Other axes", "p", r"↑ f\d"),
     ("Zoom", "i", "out of view"),
-    ("Resize", (140, 40), r"(?s)out of view[^\n]{50,}\n[^\n]*step 0[^\n]*\n[^\n]*\n[^\n]*quit *$"),
+    ("Resize", (140, 40), r"out of view[^\n]{50,}\n.*\n.*step 0.*\n.*\n.*quit *$"),
+    ("Worksheet", "w" + RIGHT, "squared distances"),
     ("Compare view, three runs", "2", "7 → 8"),
-    ("Choose K view", "3", "Suggested K"),
+    ("Choose K view", "3", "Use K"),
     ("Clusters view", "4", "typical"),
-    ("… and its stability", "", r"(?<!testing )stability"),
-    ("Feature chooser", "f", r"mean -?\d"),
-    ("Scaling", "\x1b[27u1s", r"(?s)min-max.*↑ f\d.*step 0 "),
+    ("… and its stability", "", r"stable|doubtful"),
+    ("Feature chooser", "f", r"\[x\] f0 .* to \d"),
+    ("Scaling", "\x1b[27u1ss", r"(?s)min-max.*↑ f\d.*step 0 "),
     ("Export dialog", "e", "kmeans-tui fit"),
     ("Export to CSV", "\r", "Wrote"),
     ("Open iris", "oiris\r", r"(?s)iris.*↑ (petal|sepal).*step 0"),
@@ -181,7 +182,7 @@ def actions():
 
 
 def soak():
-    """A hundred minutes' worth, at one change every five seconds."""
+    """Memory over a hundred minutes' worth of changes, at one every five seconds."""
     heading("Changes of K, seed, view and data", "Memory")
     names = cycle(["million", "penguins", write_csv(200_000, 8), "fifteen"])
     with opened() as terminal:
