@@ -122,8 +122,8 @@ def fit_text(about: Description, stability: Floats) -> Iterator[Text | str]:
     room = max(FEWEST_COLUMNS, SCREENFUL - 2 * len(clusters) - 10)
     listed = profiles.cited_within(about, profiles.listed_profiles(about), clusters, room)
     telling = [each for each in listed if each.is_summed_up and each.column not in opaque]
-    shown = telling[:room]
-    is_whole = len(clusters) == k and len(shown) == len(telling)
+    shown = telling[:room] or [each for each in listed if each.is_summed_up][:FEWEST_COLUMNS]
+    is_whole = len(clusters) == k and len(shown) == sum(each.is_summed_up for each in listed)
     if shown:
         table = profiles.profile_grid(
             [*map(profiles.line_for, shown), *profiles.parts_line(shown)], clusters

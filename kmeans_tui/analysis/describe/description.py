@@ -18,7 +18,7 @@ from kmeans_tui.core.assess.scores import Silhouettes, silhouettes
 from kmeans_tui.core.assess.stability import stability
 from kmeans_tui.core.distances import pairwise_squared
 from kmeans_tui.core.threads import check_cancelled
-from kmeans_tui.data.features import roles
+from kmeans_tui.data.features.judging import roles
 from kmeans_tui.data.features.transforms.category import Category
 from kmeans_tui.data.table import Column
 from kmeans_tui.errors import InputError

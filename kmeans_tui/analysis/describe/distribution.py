@@ -8,7 +8,7 @@ import numpy as np
 from kmeans_tui.analysis.cluster import Clustering
 from kmeans_tui.analysis.describe.description import numbers_of
 from kmeans_tui.core.arrays import Floats, Ints, spaced_sample
-from kmeans_tui.data.features.shapes import is_skewed_amount, knee_of, tame_limits
+from kmeans_tui.data.features.judging.shapes import is_skewed_amount, knee_of, tame_limits
 from kmeans_tui.data.features.statistics import is_whole, ordered_sample, without_extremes
 from kmeans_tui.data.features.transforms.numbers import Date, Number, Ratio
 

@@ -10,7 +10,7 @@ from kmeans_tui.analysis.describe.profile import NumberProfile
 from kmeans_tui.analysis.describe.strength import Grouping
 from kmeans_tui.core.arrays import Bools, Floats, Ints, spaced_sample
 from kmeans_tui.core.threads import in_parallel
-from kmeans_tui.data.features.roles import words_of
+from kmeans_tui.data.features.judging.roles import words_of
 
 CELLS_AT_ONCE = 150_000
 SAMPLED_ROWS = 5000

@@ -17,8 +17,8 @@ from kmeans_tui.analysis.progress import Report, parts_of
 from kmeans_tui.core.arrays import Floats, Ints
 from kmeans_tui.core.start import FromRows
 from kmeans_tui.core.stream import draw_from_part
-from kmeans_tui.data.features import roles
-from kmeans_tui.data.features.missing_codes import with_told_missing
+from kmeans_tui.data.features.judging import roles
+from kmeans_tui.data.features.judging.missing_codes import with_told_missing
 from kmeans_tui.data.features.rows import select_rows
 from kmeans_tui.data.features.sample import Moments, Sample
 from kmeans_tui.data.read.source import Part, Source

@@ -7,10 +7,10 @@ from functools import cached_property
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
-from kmeans_tui.data.features.choice import choose_features
-from kmeans_tui.data.features.missing_codes import find_missing
+from kmeans_tui.data.features.judging.choice import choose_features
+from kmeans_tui.data.features.judging.missing_codes import find_missing
+from kmeans_tui.data.features.judging.row_names import RowNames
 from kmeans_tui.data.features.placed import Placed, Recipe, filled_in, place
-from kmeans_tui.data.features.row_names import RowNames
 from kmeans_tui.data.features.rows import Rows, select_rows, without_gaps
 from kmeans_tui.data.features.sample import Sample
 from kmeans_tui.data.features.space import Space

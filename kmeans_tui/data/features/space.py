@@ -1,6 +1,5 @@
 """The fitted feature space: from a table's columns to the numbers that are clustered, and back."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,6 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 from kmeans_tui.core.threads import over_blocks
-from kmeans_tui.data.features.shapes import stem_of
 from kmeans_tui.data.features.transforms.base import Transform
 from kmeans_tui.data.features.transforms.globe import Globe
 from kmeans_tui.errors import InputError
@@ -21,7 +19,6 @@ CELLS_PER_BLOCK = 1 << 17
 # Each transform has a fixed cost for each block, so a wide table gets larger blocks.
 CELLS_PER_TRANSFORM = 2000
 MOST_CELLS_PER_BLOCK = 1_000_000
-SHORTEST_EMBEDDING = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +27,8 @@ class Space:
     has_unit_rows: bool = False
     """Whether each row is then given length 1."""
     precision: str = "float64"
+    embedding_columns: frozenset[str] = frozenset()
+    """The features whose single numbers mean nothing to a reader."""
 
     @cached_property
     def features(self) -> tuple[str, ...]:
@@ -49,17 +48,6 @@ class Space:
         """The transform, if the features are a latitude and a longitude and nothing else."""
         only = self.transforms[0]
         return only if isinstance(only, Globe) and len(self.transforms) == 1 else None
-
-    @cached_property
-    def embedding_columns(self) -> frozenset[str]:
-        """The features whose single numbers mean nothing: vectors, and long numbered series."""
-        alike = [each for each in self.transforms if each.is_one_of_many]
-        families = Counter(stem_of(each.column) for each in alike)
-        return frozenset(
-            each.column
-            for each in alike
-            if each.width > 1 or families[stem_of(each.column)] >= SHORTEST_EMBEDDING
-        )
 
     @cached_property
     def is_embedding(self) -> bool:

@@ -10,10 +10,15 @@ from numpy.typing import NDArray
 
 from kmeans_tui.core.arrays import Bools, Floats
 from kmeans_tui.core.threads import check_cancelled
-from kmeans_tui.data.features import roles
-from kmeans_tui.data.features.choice import Choice, columns_named
+from kmeans_tui.data.features.judging import roles
+from kmeans_tui.data.features.judging.choice import Choice, columns_named
+from kmeans_tui.data.features.judging.shapes import (
+    SharedUnit,
+    is_skewed_amount,
+    knee_of,
+    shared_units,
+)
 from kmeans_tui.data.features.rows import Rows, gaps_in
-from kmeans_tui.data.features.shapes import SharedUnit, is_skewed_amount, knee_of, shared_units
 from kmeans_tui.data.features.space import Space
 from kmeans_tui.data.features.statistics import ordered_sample, without_extremes
 from kmeans_tui.data.features.transforms.answers import in_order
@@ -67,6 +72,7 @@ class Plan:
             }
         )
         self._unit_of = {name: unit for unit in self._units for name in unit.names}
+        self._embedding_columns = embedding_columns(choice.features)
         self.transforms = self._transforms(choice.features)
 
     def fitted(self, inputs: Sequence[Floats], rows: Rows) -> Space:
@@ -82,7 +88,9 @@ class Plan:
         is_single = all(values.dtype == np.float32 for values in inputs)
         is_wide = sum(each.width for each in self.transforms) >= FEWEST_DIMENSIONS_IN_FLOAT32
         precision = "float32" if is_single and is_wide else "float64"
-        return Space(tuple(transforms.values()), self._scale == "unit", precision)
+        return Space(
+            tuple(transforms.values()), self._scale == "unit", precision, self._embedding_columns
+        )
 
     def _transforms(self, features: Sequence[Column]) -> list[Transform]:
         transforms: list[Transform] = []

@@ -12,7 +12,7 @@ from textual.containers import Horizontal
 from textual.widgets import Label, OptionList, Static
 
 from kmeans_tui.analysis.columns import Glance, glance_at
-from kmeans_tui.data.features.choice import columns_named
+from kmeans_tui.data.features.judging.choice import columns_named
 from kmeans_tui.data.features.rows import check_condition
 from kmeans_tui.engine import compute
 from kmeans_tui.errors import InputError

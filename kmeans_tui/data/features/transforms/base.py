@@ -40,11 +40,6 @@ class Transform(ABC):
         return self.inputs
 
     @property
-    def is_one_of_many(self) -> bool:
-        """Whether its dimensions could be entries of an embedding."""
-        return False
-
-    @property
     @abstractmethod
     def words(self) -> str:
         """What it does, such as "standardized"."""

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias
 import numpy as np
 
 from kmeans_tui.core.arrays import Bools, Floats, typical_row
-from kmeans_tui.data.features.shapes import by_ratio, tame_limits
+from kmeans_tui.data.features.judging.shapes import by_ratio, tame_limits
 from kmeans_tui.data.features.statistics import mean_and_deviation
 from kmeans_tui.data.features.transforms.base import Transform
 from kmeans_tui.data.features.values import Values
@@ -55,10 +55,6 @@ class Number(Transform):
     @property
     def words(self) -> str:
         return WORDS[self.scaling]
-
-    @property
-    def is_one_of_many(self) -> bool:
-        return self.is_quantity and self.has_even_steps
 
     def read(self, values: Values) -> Floats:
         return values.numbers(self.column)[:, None]

@@ -30,10 +30,6 @@ class Vector(Transform):
         return self.length
 
     @property
-    def is_one_of_many(self) -> bool:
-        return True
-
-    @property
     def words(self) -> str:
         return "as a vector"
 

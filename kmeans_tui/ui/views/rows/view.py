@@ -1,10 +1,8 @@
 """The Rows view: who is in a cluster, and where is this one?"""
 
-from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
-from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
 
@@ -13,30 +11,23 @@ from kmeans_tui.analysis.rows import Figure, Order, RowList, Subset
 from kmeans_tui.core.arrays import Ints
 from kmeans_tui.data.table import Column
 from kmeans_tui.errors import InputError
-from kmeans_tui.plot.grid import GridText
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter import Scene
 from kmeans_tui.plot.summaries import swatch
-from kmeans_tui.plot.tables import chars_in, plain
+from kmeans_tui.plot.tables import plain
 from kmeans_tui.text import count, number, printable, shortened
 from kmeans_tui.ui.commands import Action, Command, Groups, Hint
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.views.plots import show_scatter
-from kmeans_tui.ui.views.rows.browser import Browser, Page
-from kmeans_tui.ui.views.rows.sheet import (
-    WIDEST_CELL,
-    Field,
+from kmeans_tui.ui.views.rows.browser import Browser
+from kmeans_tui.ui.views.rows.fields import (
     fields_of,
-    grid_of,
-    holds_words,
-    steady_width,
     title_of,
 )
+from kmeans_tui.ui.views.rows.table import RowTable
 from kmeans_tui.ui.views.view import Shell, View
-from kmeans_tui.ui.widgets.pane import Link, Pane, Spot
+from kmeans_tui.ui.widgets.pane import Pane, Spot
 
-PINNED = 2
-NARROWEST_CELL = 5
 ROWS_PER_WHEEL = 3
 
 
@@ -196,7 +187,10 @@ class RowsView(View):
         if not len(listing):
             self._table.say("There are none. w goes on, and esc lists all rows.", title)
         elif browser.page:
-            self._draw_table(rows, browser.page, clustering.colours, title, look)
+            table = RowTable(
+                self._table, browser, rows, browser.page, self._field, clustering.colours, look
+            )
+            table.draw(title, self._sort_by)
         self._draw_picture(rows, clustering.colours, look)
 
     def _title(self, clustering: Clustering, listed: int) -> str:
@@ -206,63 +200,6 @@ class RowsView(View):
         else:
             what = f"Cluster {subset} {printable(shortened(clustering.name_of(subset)))}".strip()
         return f"{what}{' of the sample' if clustering.dataset.sample else ''}: {listed:,}"
-
-    def _draw_table(self, rows: RowList, page: Page, colours: Ints, title: str, look: Look) -> None:
-        browser, width, fields = self._browser, self._table.size.width, fields_of(rows)
-        positions = range(browser.top, min(browser.top + self._height, len(page.listing)))
-        # Texts that stand for embeddings are what there is to read, so they get most of the room.
-        is_wordy = rows.clustering.dataset.space.is_embedding
-        widest_name = max(12, width - 27 if is_wordy else min(WIDEST_CELL, width // 3))
-
-        def as_text(places: list[int]) -> GridText:
-            chosen: list[Field] = [fields[place] for place in places]
-            text = GridText(grid_of(rows, page, positions, chosen, browser.order), colours, look, 1)
-            for at, field in enumerate(chosen):
-                most = WIDEST_CELL if at else widest_name
-                text.widths[at] = max(
-                    min(text.widths[at], most), steady_width(rows, page, field, most)
-                )
-            return text
-
-        places = self._fields_in_view(fields, width, as_text)
-        text = as_text(places)
-        heading, *lines = text.lines()
-        spans = dict(zip(places, text.spans(), strict=True))
-        heading = _underlined(heading, spans[self._field], look)
-        selected = lines[browser.position - browser.top]
-        selected.truncate(width, overflow="ellipsis", pad=True)
-        selected.style = look.spotlight + Style(bold=True)
-        links = [Link(0, partial(self._sort_by, place), span) for place, span in spans.items()]
-        links += [Link(row, partial(browser.go_to, at)) for row, at in enumerate(positions, 1)]
-        remark = f"{browser.position + 1:,} of {len(page.listing):,}"
-        if len(places) < len(fields):
-            remark += f" · column {self._field + 1} of {len(fields):,} ←→"
-        self._table.show([heading, *lines], title, remark, links)
-
-    def _fields_in_view(
-        self, fields: list[Field], width: int, as_text: Callable[[list[int]], GridText]
-    ) -> list[int]:
-        """The pinned columns, and then a run that ends no earlier than the selected one."""
-        most, pinned = max(1, width // NARROWEST_CELL), list(range(PINNED))
-        nearby = list(
-            range(
-                max(PINNED, self._field - most), min(len(fields), max(self._field, PINNED) + most)
-            )
-        )
-        widths = as_text(pinned + nearby).widths
-        room = width - sum(widths[:PINNED]) - PINNED + 1
-        needs = {place: each + 1 for place, each in zip(nearby, widths[PINNED:], strict=True)}
-        shown = [max(self._field, PINNED)]
-        for step in -1, 1:
-            while (place := (min(shown) if step < 0 else max(shown)) + step) in needs:
-                if sum(needs[each] for each in (*shown, place)) > room:
-                    break
-                shown.append(place)
-        # Words can be cut off at the edge and still be of use. A number cannot.
-        left, following = room - sum(needs[each] for each in shown), max(shown) + 1
-        if following in needs and left > NARROWEST_CELL and holds_words(fields[following]):
-            shown.append(following)
-        return pinned + sorted(shown)
 
     def _draw_picture(self, rows: RowList, colours: Ints, look: Look) -> None:
         backdrop, run = self.state.camera.backdrop(self._picture.room), self.state.run
@@ -328,11 +265,3 @@ class RowsView(View):
         more = "; n goes to the next" if len(matches) > 1 else ""
         place = f"{browser.match % len(matches) + 1:,} of {len(matches):,}"
         return plain(f"Match {place} for “{browser.query}”{more}.", look.muted)
-
-
-def _underlined(heading: Text, span: range, look: Look) -> Text:
-    heading.stylize(
-        look.accent + Style(underline=True),
-        *(chars_in(heading, at) for at in (span.start, span.stop)),
-    )
-    return heading

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats
-from kmeans_tui.data.features.shapes import stem_of, tame_limits
+from kmeans_tui.data.features.judging.shapes import stem_of, tame_limits
 from kmeans_tui.data.features.statistics import few_distinct, is_whole, present
 from kmeans_tui.data.table import Column
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kmeans_tui.core.arrays import Ints, spaced_sample
-from kmeans_tui.data.features import roles
+from kmeans_tui.data.features.judging import roles
 from kmeans_tui.data.table import Column, Table
 
 SAMPLED_ROWS = 300

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans_tui.core.arrays import Bools
-from kmeans_tui.data.features import roles
+from kmeans_tui.data.features.judging import roles
 from kmeans_tui.data.features.transforms.answers import in_order
 from kmeans_tui.data.features.transforms.category import MOST_DIMENSIONS
 from kmeans_tui.data.features.values import Values

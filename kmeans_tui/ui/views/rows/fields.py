@@ -1,4 +1,4 @@
-"""The table of the Rows view: its columns, and the cells of the rows on screen."""
+"""The columns of the Rows view, and their cells for the rows on screen."""
 
 from collections.abc import Sequence
 from typing import TypeAlias

@@ -17,6 +17,7 @@ from kmeans_tui.data.features.statistics import (
     skewness,
     without_extremes,
 )
+from kmeans_tui.data.table import Column
 
 SKEWED = 1.25
 # Ratios say something new only if large values are at least this many times small ones.
@@ -30,6 +31,7 @@ LONGEST_SCALE_OF_ITEMS = 255
 FEWEST_IN_A_SERIES = 12
 # In a series that shares a unit, no column spreads more than this many times the typical one.
 LIKE_SPREAD = 8
+SHORTEST_EMBEDDING = 48
 
 
 def is_skewed_amount(ordered: Floats) -> bool:
@@ -89,6 +91,21 @@ def shared_units(columns: Mapping[str, Floats]) -> list[SharedUnit]:
     found = _batteries({name: bulk for name, bulk in bulks.items() if is_whole(bulk)})
     taken = {name for each in found for name in each.names}
     return found + _series({name: bulk for name, bulk in bulks.items() if name not in taken})
+
+
+def embedding_columns(features: Sequence[Column]) -> frozenset[str]:
+    """Vectors, and long numbered series of fractions on both sides of zero."""
+    found = {each.name for each in features if each.vectors is not None}
+    families: dict[str, dict[str, Floats]] = defaultdict(dict)
+    for each in features:
+        if each.numbers is not None:
+            families[stem_of(each.name)][each.name] = each.numbers[:20]
+    for heads in families.values():
+        if len(heads) >= SHORTEST_EMBEDDING:
+            values = present(np.concatenate(list(heads.values())))
+            if not is_whole(values) and values.min() < 0:
+                found.update(heads)
+    return frozenset(found)
 
 
 def stem_of(name: str) -> str:

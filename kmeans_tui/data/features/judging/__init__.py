@@ -1,0 +1,1 @@
+"""Judging columns by their values and names: what each is for, and what it calls for."""
