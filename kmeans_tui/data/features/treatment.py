@@ -14,6 +14,7 @@ from kmeans_tui.data.features.judging import roles
 from kmeans_tui.data.features.judging.choice import Choice, columns_named
 from kmeans_tui.data.features.judging.shapes import (
     SharedUnit,
+    embedding_columns,
     is_skewed_amount,
     knee_of,
     shared_units,

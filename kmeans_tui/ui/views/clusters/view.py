@@ -160,7 +160,6 @@ class ClustersView(View):
         )
 
     def draw(self, look: Look) -> None:
-        self._share_out()
         painter = self._painter(look)
         if painter is None:
             self._list.say("working…" if self.state.opened else "", "Clusters")
@@ -186,7 +185,7 @@ class ClustersView(View):
             return None
         return Painter(study, study.about, clustering.names, clustering.colours, look, self._select)
 
-    def _share_out(self) -> None:
+    def lay_out(self) -> None:
         (width, height), state = self.size, self.state
         listed = min(state.session.k, max(2, height // 4 + 1)) + 3
         self._list.styles.height = listed

@@ -174,7 +174,7 @@ class RowsView(View):
     def reconcile(self, look: Look) -> None:
         if clustering := self.state.clustering():
             self._browser.reconcile(clustering, self._height)
-        self.state.camera.frame(self._picture.room, look.marker, zoomed=False)
+        self.state.camera.frame(self._picture.room, look.marker, zoomed=False, true_shape=False)
 
     def draw(self, look: Look) -> None:
         browser, clustering = self._browser, self.state.clustering()
