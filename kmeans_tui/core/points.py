@@ -28,7 +28,10 @@ EVERY_ROW = slice(None)
 
 # A lifted copy of float32 data is as large as the data. Beyond this size, none is kept.
 MOST_LIFTED_BYTES = 1 << 26
-WIDE = 4000
+# With so many columns, even a table of few rows is too large to copy freely.
+VERY_WIDE = 2000
+# With so many values in the centers, rows are added up in order of label, so many at a time.
+MANY_CENTER_CELLS = 4000
 SORTED_RUN = 256
 
 
@@ -53,7 +56,10 @@ class Points:
         self.origin: Floats = typical_row(self.values).astype(float)
         self.unit = 1.0
         self._lifted: Floats | None = None
-        if self.values.dtype == np.float64 or self.values.nbytes <= MOST_LIFTED_BYTES:
+        is_large_float32 = (
+            self.values.dtype == np.float32 and self.values.nbytes > MOST_LIFTED_BYTES
+        )
+        if self.d < VERY_WIDE and not is_large_float32:
             self._lifted = np.empty((self.n, self.d + 2), np.float32)
         self.norms = np.empty(self.n, np.float32) if self._lifted is None else self._lifted[:, -1]
         square, self.total_square = self._lift()
@@ -65,7 +71,7 @@ class Points:
         if not math.isfinite(self.outward_wcss(16 * square)):
             raise InputError("The weights are too large. Divide them all by the same number.")
         # Whether sums of the values as they are keep nearly as many digits as centered ones.
-        spread = np.abs(self.values[:: max(1, self.n // 64)] - self.origin)
+        spread = np.abs(self.values[:: max(1, self.n // 32)] - self.origin)
         self._is_near_zero = bool(np.abs(self.origin).max() < 10 * typical_row(spread).max())
         self._counting, self._making = threading.Lock(), threading.Lock()
         self._remembered: dict[Hashable, Any] = {}
@@ -119,7 +125,8 @@ class Points:
         values = _select(self.values, which)
         lifted = np.empty((len(values), self.d + 2), np.float32)
         if self.unit == 1:
-            np.subtract(values, self.origin.astype(np.float32), out=lifted[:, :-2])
+            origin = self.origin.astype(values.dtype)
+            np.subtract(values, origin, out=lifted[:, :-2], casting="same_kind")
         else:
             lifted[:, :-2] = self.inward(values)
         lifted[:, -2] = 1
@@ -175,7 +182,7 @@ class Points:
 
     def transfer(self, numbers: Ints, left: Ints, joined: Ints, k: int) -> Totals:
         """What it does to the totals that these rows `left` some clusters and `joined` others."""
-        if len(numbers) > SORTED_RUN and (k * self.d >= WIDE or len(numbers) > self.block):
+        if len(numbers) > min(SORTED_RUN, self.block):
             return self.totals(joined, k, numbers) - self.totals(left, k, numbers)
         rows, masses = self.rows(numbers), self.masses_of(numbers)
         return Totals.of(rows, joined, k, masses) - Totals.of(rows, left, k, masses)
@@ -187,7 +194,7 @@ class Points:
             which = part if numbers is None else numbers[part]
             return Totals.of(read(which), labels[part], k, self.masses_of(which))
 
-        if k * self.d < WIDE or len(labels) <= SORTED_RUN:
+        if k * self.d < MANY_CENTER_CELLS or len(labels) <= min(SORTED_RUN, self.block):
             return reduce(add, each_block(of_block, len(labels), self.block))
         # In order of label, a run of rows holds few clusters, and a small product adds them up.
         order = labels.argsort(kind="stable")
@@ -199,7 +206,7 @@ class Points:
             return clusters, group_sums(read(which), local, len(clusters), self.masses_of(which))
 
         sums = np.zeros((k, self.d))
-        for clusters, some_sums in each_block(of_run, len(labels), SORTED_RUN):
+        for clusters, some_sums in each_block(of_run, len(labels), min(SORTED_RUN, self.block)):
             sums[clusters] += some_sums
         return Totals.counted(
             sums, labels, self.masses_of(EVERY_ROW if numbers is None else numbers)

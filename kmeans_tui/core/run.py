@@ -53,7 +53,9 @@ class Run:
             if sample is None or len(sample.founders) < k:
                 self._steps = self._textbook(starting_centers(points, k, init, self._rng))
             elif init is Method.AUTO:
-                self._steps = self._searched(sample.start(k, self._rng), sample)
+                self._steps = self._searched(
+                    points.rows(sample.starting_rows(k, self._rng)), sample
+                )
             else:
                 self._steps = self._searched(starting_centers(points, k, init, self._rng), sample)
 
@@ -229,7 +231,7 @@ class Run:
         points = self._points
         return Step(
             kind=kind,
-            iteration=self._iterations + (kind == "assign"),
+            iteration=self._iterations + 1 if kind == "assign" else self._iterations,
             centers=frozen(points.outward(centers)),
             wcss=None if wcss is None else points.outward_wcss(wcss),
             sizes=None if sizes is None else frozen(sizes),

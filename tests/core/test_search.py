@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import pairwise
 
 import numpy as np
@@ -114,6 +115,16 @@ def test_a_heavy_tail_at_a_large_k_beats_ten_restarts():
     points = size * rng.lognormal(0, 0.4, (5000, 4)) * [1, 3, 30, 100]
     best = KMeans(40, n_init=10, random_state=0).fit(points).inertia_
     assert all(kmeans_tui.fit(points, 40, seed=seed).wcss < best for seed in range(3))
+
+
+def test_very_wide_rows_are_searched_without_whole_copies():
+    points = blobs(1500, 3000, 6) + 1e6
+    tracemalloc.start()
+    result = kmeans_tui.fit(points, 6)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1.5 * points.nbytes
+    assert result.converged and result.wcss < 1.01 * points.size
 
 
 def test_wide_rows_and_many_centers_end_at_the_same_fixed_point_on_any_threads():

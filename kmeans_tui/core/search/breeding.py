@@ -42,6 +42,8 @@ MOST_PARENTS = 6
 # A generation takes about as long for one small child as for this many distances.
 FREE_DISTANCES = 60_000
 MOST_CHILDREN = 16
+# In a whole generation, which bounds its memory.
+MOST_CENTER_CELLS = 200_000
 # Settling this many rows of the table takes about as long as a few generations.
 ROWS_PER_EXTRA_TRY = 400_000
 MOST_TRIES = 4
@@ -65,8 +67,9 @@ class Effort:
         """About a tenth of a second, and as much again as two passes over the whole table."""
         rows = UNNOTICED_WORK / (k * (data.d + WORK_PER_DISTANCE)) + 2 * table_rows
         iterations = rows / data.m
-        parents = int(np.clip(iterations // ITERATIONS_PER_PARENT, 1, MOST_PARENTS))
-        free = min(FREE_DISTANCES / (data.m * k), iterations / ITERATIONS_PER_PARENT)
+        affordable = min(iterations / ITERATIONS_PER_PARENT, MOST_CENTER_CELLS / (k * data.d))
+        parents = int(np.clip(affordable, 1, MOST_PARENTS))
+        free = min(FREE_DISTANCES / (data.m * k), affordable)
         children = int(np.clip(free, parents, MOST_CHILDREN))
         tries = min(FEWEST_TRIES + table_rows // ROWS_PER_EXTRA_TRY, MOST_TRIES)
         return cls(parents, children, tries, iterations)
@@ -111,7 +114,7 @@ class Search:
             return
         # The first children have no parents, only twice as many centers as they may keep.
         rows = spread_out(self._data, self._effort.children, 2 * self._k, self._best, self._rng)
-        wcss = self._raise(self._data.rows[rows], rival=2 * self._best)
+        wcss = self._raise(self._data.as_centers(rows), rival=2 * self._best)
         # If most of several strangers agree on the best, that is how a clear answer looks.
         agreeing = np.count_nonzero(wcss <= (1 + GAIN_WORTH_A_GENERATION) * self._best)
         failures = FEWEST_TRIES if agreeing >= max(3, 2 / 3 * len(wcss)) else 0
@@ -130,7 +133,7 @@ class Search:
         fathers = self._rng.integers(len(kept.wcss), size=children)
         count = 1 + int(NEW_CENTERS * self._k)
         new = far_rows(self._data, kept.distances[mothers], count, self._rng)
-        centers = [kept.centers[mothers], self._data.rows[new]]
+        centers = [kept.centers[mothers], self._data.as_centers(new)]
         if len(kept.wcss) > 1:
             centers.append(kept.centers[fathers])
         return np.concatenate(centers, axis=1)

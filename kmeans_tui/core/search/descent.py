@@ -3,6 +3,7 @@
 They only rank ideas. An answer always comes from `Lloyd`, on every row.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms
 from kmeans_tui.core.distances import CACHE_CELLS, direct_squared, least_scores, lift_centers
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import draw
-from kmeans_tui.core.threads import over_blocks
+from kmeans_tui.core.threads import Answer, check_cancelled, over_blocks
 
 # Every WCSS here is good to about this share.
 PRECISION = 1e-4
@@ -19,6 +20,8 @@ MOMENTUM = 0.5
 # A clustering goes on descending while this many more gains like its last would make it a rival.
 HOPE = 4
 MOST_LAPS = 20
+# With fewer multiplications than this in a block, threads only get in each other's way.
+LEAST_WORK_FOR_THREADS = 8_000_000
 MOST_CLUSTERS_BY_PRODUCT = 128
 
 
@@ -75,7 +78,7 @@ def nearest_centers(
         labels, distances = least_scores(scores)
         return labels, np.where(labels == former, staying, distances)
 
-    labels, distances = zip(*over_blocks(choose, data.m, _block(b * k, d)), strict=True)
+    labels, distances = zip(*_in_blocks(choose, data, b * k), strict=True)
     joined: Floats = np.concatenate(distances, axis=1)
     least = float((joined @ data.weights).min()) + data.hidden_wcss
     if dtype and least < about / 10 and data.product_type(PRECISION * least) != dtype:
@@ -138,9 +141,13 @@ def spread_out(data: Weighted, b: int, k: int, about: float, rng: np.random.Gene
     return chosen
 
 
-def _block(centers: int, d: int) -> int:
-    """Rows whose scores fit in the cache, or enough of them for a wide product to run well."""
-    return max(256, 4 * min(d, 256), 2 * CACHE_CELLS // centers)
+def _in_blocks(work: Callable[[slice], Answer], data: Weighted, centers: int) -> list[Answer]:
+    """A block's scores fit in the cache, or it has enough rows for a wide product to run well."""
+    block = max(256, 4 * min(data.d, 256), 2 * CACHE_CELLS // centers)
+    if block * centers * data.d >= LEAST_WORK_FOR_THREADS:
+        return over_blocks(work, data.m, block)
+    check_cancelled()
+    return [work(slice(at, min(at + block, data.m))) for at in range(0, data.m, block)]
 
 
 def _totals(data: Weighted, labels: Ints, k: int, dtype: np.dtype[Any]) -> Floats:
@@ -159,5 +166,5 @@ def _totals(data: Weighted, labels: Ints, k: int, dtype: np.dtype[Any]) -> Float
         members.ravel()[clusters[:, part] * width + np.arange(width)] = data.weights[part]
         return members @ lifted[:-1, part].T
 
-    totals: Floats = np.sum(over_blocks(add_up, data.m, _block(b * k, data.d)), axis=0, dtype=float)
+    totals: Floats = np.sum(_in_blocks(add_up, data, b * k), axis=0, dtype=float)
     return totals.reshape(b, k, -1)

@@ -1,6 +1,6 @@
 """Shrinking a large table for the search: draw rows by importance, then pool neighbours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,17 +26,22 @@ class Sample:
     """What the search works on."""
 
     data: Weighted
-    founders: Floats
-    """For each row of `data`, the real row that it is or that it gathered around."""
+    founders: Ints
+    """For each row of `data`, the number of the real row that it is, or that it gathered around."""
     is_whole_table: bool = False
 
-    def start(self, k: int, rng: np.random.Generator) -> Floats:
+    @classmethod
+    def of(cls, points: Points, numbers: Ints, masses: Floats) -> "Sample":
+        return cls(Weighted.of(points, numbers, masses), numbers)
+
+    def starting_rows(self, k: int, rng: np.random.Generator) -> Ints:
         """K real rows by k-means++. Where one at a time would be slow, many are drawn at once."""
         data = self.data
         if data.m * k * data.d <= MOST_CELLS_SEEDED_ONE_AT_A_TIME:
-            return self.founders[kmeans_plus_plus(Points(data.rows, data.weights), k, rng)]
-        chosen: Floats = self.founders[spread_out(data, 1, k, data.total_square, rng)[0]]
-        return chosen
+            chosen = kmeans_plus_plus(Points(data.rows, data.weights), k, rng)
+        else:
+            chosen = spread_out(data, 1, k, data.total_square, rng)[0]
+        return self.founders.take(chosen)
 
 
 def sample_for(points: Points, k: int, seed: int) -> Sample:
@@ -50,30 +55,24 @@ def sample_for(points: Points, k: int, seed: int) -> Sample:
 def _sample(points: Points, detail: int, seed: int) -> Sample:
     weighty = points.n if points.masses is None else int(np.count_nonzero(points.masses))
     if weighty <= max(LARGEST_UNSAMPLED, FEWEST_ROWS * detail):
-        whole = _table(points, *every_row(points))
-        return Sample(whole, whole.rows, is_whole_table=True)
+        return replace(Sample.of(points, *every_row(points)), is_whole_table=True)
     rng = np.random.default_rng([seed, detail])
     # Pooling measures every drawn row against every pool. It may cost half what the search may.
     distances = (UNNOTICED_WORK / (points.d + WORK_PER_DISTANCE) + points.n * detail) / 2
     pools = FEWEST_POOLS * detail
     count = min(MOST_ROWS * detail, int(distances / pools))
     if min(count, weighty) < 2 * pools:
-        drawn = _table(
-            points, *draw_by_importance(points, max(count, FEWEST_ROWS * detail), rng, detail)
-        )
-        return Sample(drawn, drawn.rows)
-    drawn = _table(points, *draw_by_importance(points, count, rng, detail))
+        count = max(count, FEWEST_ROWS * detail)
+        return Sample.of(points, *draw_by_importance(points, count, rng, detail))
+    drawn = Sample.of(points, *draw_by_importance(points, count, rng, detail))
     return _pool(
-        drawn, max(pools, min(drawn.m // MOST_ROWS_IN_A_POOL, int(distances / count))), rng
+        drawn, max(pools, min(drawn.data.m // MOST_ROWS_IN_A_POOL, int(distances / count))), rng
     )
 
 
-def _table(points: Points, numbers: Ints, masses: Floats) -> Weighted:
-    return Weighted(points.rows(numbers), masses)
-
-
-def _pool(drawn: Weighted, pools: int, rng: np.random.Generator) -> Sample:
+def _pool(sample: Sample, pools: int, rng: np.random.Generator) -> Sample:
     """Gather the rows around founders, each round of which goes where rows are worst served."""
+    drawn = sample.data
     rows, weights = drawn.rows, drawn.weights
     founders = new = np.unique(draw(weights, pools // 8, rng))
     labels, distances = np.zeros(drawn.m, np.intp), np.full(drawn.m, np.inf)
@@ -95,5 +94,5 @@ def _pool(drawn: Weighted, pools: int, rng: np.random.Generator) -> Sample:
     offsets = rows - rows[founders].take(labels, axis=0)
     shifts = group_sums(offsets, labels, len(founders), weights)[used] / masses[used, None]
     hidden = float(weights @ squared_norms(offsets) - masses[used] @ squared_norms(shifts))
-    seats = rows[founders[used]]
-    return Sample(Weighted(seats + shifts, masses[used], max(hidden, 0.0)), seats)
+    pooled = Weighted(rows[founders[used]] + shifts, masses[used], max(hidden, 0.0))
+    return Sample(pooled, sample.founders[founders[used]])

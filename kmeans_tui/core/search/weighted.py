@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, squared_norms
+from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 from kmeans_tui.core.distances import direct_squared, lift_centers, lift_rows
+from kmeans_tui.core.points import VERY_WIDE, Points
 
 
 class Weighted:
@@ -21,6 +22,22 @@ class Weighted:
         self.m, self.d = len(rows), int(rows.shape[1])
         self.total_square = float(weights @ squared_norms(rows))
         self._lifted: dict[Any, Floats] = {}
+
+    @classmethod
+    def of(cls, points: Points, numbers: Ints, weights: Floats) -> "Weighted":
+        """Some rows of a table. Very wide ones are held only once, in float32."""
+        if points.d < VERY_WIDE:
+            return cls(points.rows(numbers), weights)
+        lifted = np.empty((len(numbers), points.d + 2), np.float32)
+        for start in range(0, len(numbers), points.block):
+            part = slice(start, start + points.block)
+            lifted[part] = points.lifted(numbers[part])
+        table = cls(lifted[:, :-2], weights)
+        table._lifted[np.float32] = lifted.T
+        return table
+
+    def as_centers(self, numbers: Ints) -> Floats:
+        return self.rows[numbers].astype(float, copy=False)
 
     def product_type(self, slack: float) -> type[np.floating[Any]] | None:
         """The cheapest type in which matrix products give a WCSS to within `slack`, if any does."""
