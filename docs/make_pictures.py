@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pyte.screens import Char
 
 from kmeans_tui.data.catalogue import CATALOGUE, DEMO
-from tests.terminal import COMMAND, RIGHT, Terminal
+from tests.terminal import COMMAND, DOWN, RIGHT, Terminal
 
 FOLDER = Path(__file__).parent / "pictures"
 WIDTH, HEIGHT = 9, 18
@@ -39,11 +39,11 @@ class Picture(NamedTuple):
 
 PICTURES = {
     "run": Picture(DEMO, (110, 32), RIGHT * 9, "step 9 "),
-    "working": Picture("sixteen-points", (130, 34), RIGHT * 3, "step 3 "),
+    "working": Picture("sixteen-points", (140, 34), RIGHT * 3, "step 3 "),
     "compare": Picture("penguins", (120, 32), "2G", "splits"),
-    "choose": Picture("penguins", (104, 30), "3", "K="),
-    "clusters": Picture("penguins", (130, 38), "4", "bill_length", "light"),
-    "rows": Picture("penguins", (130, 32), "5", "Adelie"),
+    "choose": Picture("penguins", (104, 30), "3", "Use K="),
+    "clusters": Picture("accounts", (130, 38), "4" + DOWN * 2, "stable", "light"),
+    "rows": Picture("accounts", (130, 32), "5/A-1\r", "A-1"),
 }
 
 

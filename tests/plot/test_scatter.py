@@ -218,6 +218,10 @@ def test_a_locale_is_utf8_by_its_name_or_else_by_its_encoding(
     assert terminal_is_utf8() == expected
 
 
+def test_centers_can_go_without_their_numbers():
+    assert text_of(picture(bundled("blobs"), 5, has_numbers=False)).count(" + ") == 5
+
+
 def test_a_highlight_dims_the_other_clusters():
     drawn, look = text_of(picture(bundled("watermelon"), 3, highlight=1)), Look()
     assert look.glyph(1) in drawn and look.glyph(0) not in drawn

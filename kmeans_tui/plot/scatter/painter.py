@@ -162,7 +162,7 @@ class _Painter:
         sidesteps = _SIDESTEPS if has_room or backdrop.is_small else _SIDESTEPS[:FEW_SIDESTEPS]
         for cluster in sorted(visible, key=lambda number: number != highlight):
             column, row = cells[cluster].astype(int).tolist()
-            style, number = self._badge(cluster), str(cluster)
+            style, number = self._badge(cluster), str(cluster) if self._scene.has_numbers else "+"
             is_alone = (
                 has_room and (np.abs(cells - cells[cluster]) < ELBOW_ROOM).all(axis=1).sum() == 1
             )

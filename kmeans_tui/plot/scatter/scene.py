@@ -35,6 +35,8 @@ class Scene:
     """A (column, row) of the plotting area."""
     brush: float | None = None
     """The radius of a ring around the pointer, in the plane's units."""
+    has_numbers: bool = True
+    """False while the final numbers are unknown. Each center is then a cross on its colour."""
     keep_paths: bool = False
     """Whether the centers' paths stay on the last step too."""
     selected: int | None = None
