@@ -43,7 +43,7 @@ PICTURES = {
     "compare": Picture("penguins", (120, 32), "2G", "splits"),
     "choose": Picture("penguins", (104, 30), "3", "Use K="),
     "clusters": Picture("accounts", (130, 38), "4" + DOWN * 2, "stable", "light"),
-    "rows": Picture("accounts", (130, 32), "5/A-1\r", "A-1"),
+    "rows": Picture("accounts", (130, 32), "5/A-5311\r", "A-5311 is in"),
 }
 
 
