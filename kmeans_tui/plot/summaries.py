@@ -27,14 +27,18 @@ def size_lines(
     highlight: int | None,
     size: tuple[int, int],
     look: Look,
+    has_numbers: bool = True,
 ) -> list[Text]:
     """Each cluster's size at one step, with a bar; as many as fit, around the highlighted one."""
     shown = window(highlight or 0, len(colours), size[1])
+    labels = {i: swatch(i, colours, look) for i in shown}
+    if not has_numbers:
+        labels = {i: label[:1] for i, label in labels.items()}
     sizes, shares = step.sizes, step.shares
     if sizes is None or shares is None:
-        return [swatch(i, colours, look) + plain(" no points yet", look.muted) for i in shown]
+        return [labels[i] + plain(" no points yet", look.muted) for i in shown]
     rows: list[list[Cell]] = [
-        [swatch(i, colours, look), f"{sizes[i]:,}", percent(shares[i])] for i in shown
+        [labels[i], f"{sizes[i]:,}", percent(shares[i])] for i in shown
     ]
     lines = aligned(rows, "<>>", gap=1)
     for i, line in zip(shown, lines, strict=True):

@@ -1,9 +1,11 @@
 import re
+import threading
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
+from kmeans_tui.analysis.cluster import TableRun
 from kmeans_tui.core.start import Method
 from kmeans_tui.text import number
 from tests.pilot import running
@@ -228,3 +230,25 @@ async def test_a_small_screen_offers_the_keys_and_explains_the_setting_in_focus(
         assert "enter apply" in app.text and "q quit" not in app.text
         await app.press("escape", "?")
         assert app.text.index("The scatter.") < app.text.index("Stepping")
+
+
+async def test_no_number_is_shown_until_a_long_search_has_settled_them(monkeypatch):
+    may_end = threading.Event()
+    steps_of = TableRun.__iter__
+
+    def slowly(run):
+        for step in steps_of(run):
+            if step.last:
+                may_end.wait(60)
+            yield step
+
+    monkeypatch.setattr(TableRun, "__iter__", slowly)
+    async with running("missing.csv") as app:
+        app.send("o", *"iris", "enter", "right")
+        await app.wait_for("step 1 ·", "numbered at the end", "●")
+        assert not re.search("[●▲■] [012] ", words_in(app, "#sizes"))
+        colours = app.state.run.colours[app.state.run.steps[1].labels]
+        may_end.set()
+        await app.settle()
+        assert "step 1 of" in app.text and "● " in app.text and "numbered at" not in app.text
+        assert np.array_equal(app.state.run.colours[app.state.run.steps[1].labels], colours)

@@ -112,9 +112,9 @@ def test_poor_terminals_get_only_the_colours_they_have(environment, forbidden):
 
 @pytest.mark.parametrize("environment", [{}, {"COLORTERM": "truecolor"}])
 def test_steps_with_regions_are_small_and_an_idle_app_sends_nothing(environment):
-    with Terminal(**environment) as terminal:
+    with Terminal(size=(120, 36), **environment) as terminal:
         terminal.expect(r"(?s)elbow K=.*step 0 of")
-        for step in range(1, 11):
+        for step in range(1, int(re.search(r"step 0 of (\d+)", terminal.text)[1]) + 1):
             while terminal.receive(0.1):
                 pass
             before = len(terminal.output)

@@ -6,6 +6,7 @@ terminal shows beside what it should show, and writes the difference.
 """
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ _TOKEN = re.compile(
 )
 _COLOUR = re.compile(r"[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+")
 # Rewriting this many unchanged cells costs less than a jump over them.
-SHORT_GAP = 2
+SHORT_GAP = 3
 
 
 class Pen(NamedTuple):
@@ -31,6 +32,40 @@ class Pen(NamedTuple):
 
 Cell = tuple[str, Pen]
 BLANK: Cell = " ", Pen()
+
+
+@dataclass
+class Stroke:
+    """Cells side by side that one pen can write."""
+
+    row: int
+    start: int
+    end: int
+    text: str
+    pen: Pen
+    is_blank: bool
+    """Whether it is only spaces, which any pen with the same background can write."""
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether each character is one cell, and so it is certain where the cursor ends up."""
+        return len(self.text) == self.end - self.start and cell_len(self.text) == len(self.text)
+
+    def take(self, cells: list[Cell]) -> bool:
+        """Go on to write these too, if the pen can."""
+        pen, is_blank = self.pen, self.is_blank
+        for text, wanted in cells:
+            is_space = text == " " and not wanted.effects
+            if wanted.background != pen.background or wanted.effects != pen.effects:
+                return False
+            if not (is_space or is_blank or wanted == pen):
+                return False
+            if not is_space:
+                pen, is_blank = wanted, False
+        self.pen, self.is_blank = pen, is_blank
+        self.text += "".join(text for text, _ in cells)
+        self.end += len(cells)
+        return True
 
 
 class Mirror:
@@ -67,36 +102,15 @@ class Mirror:
 
     def difference(self, width: int, height: int) -> str:
         """What brings a terminal of this size up to date."""
-        out: list[str] = []
-        pen = Pen()
+        strokes: list[Stroke] = []
         for row in sorted(row for row in self._dirty if row < height):
             wanted, shown = self._wanted[row][:width], self._shown.get(row, [])
             self._shown[row] = wanted
-            changed = [
-                i for i, pair in enumerate(zip(wanted, shown, strict=False)) if pair[0] != pair[1]
-            ]
-            at = -SHORT_GAP - 2
-            for column in (*changed, *range(len(shown), len(wanted))):
-                if column < at:
-                    continue
-                if column - at > SHORT_GAP:
-                    # The second half of a wide character is drawn by its first.
-                    start = column - 1 if column > 0 and not wanted[column][0] else column
-                    out.append(f"\x1b[{row + 1};{start + 1}H" if at < 0 else f"\x1b[{start - at}C")
-                    at = start
-                for text, new in wanted[at : column + 1]:
-                    if text == " " and not (new.effects or pen.effects):
-                        new = Pen("", pen.colour, new.background)
-                    if text and new != pen:
-                        out.append(_switch(pen, new))
-                        pen = new
-                    out.append(text)
-                at = column + 1
-                # Terminals disagree on the width of emoji, so what follows one is placed afresh.
-                if not wanted[column][0]:
-                    at = -SHORT_GAP - 2
+            strokes += _strokes(row, wanted, shown)
         self._dirty.clear()
-        return "".join(out) + f"\x1b[0m\x1b[{self._row + 1};{self._column + 1}H" if out else ""
+        if not strokes:
+            return ""
+        return f"{_spelled(strokes)}\x1b[0m\x1b[{self._row + 1};{self._column + 1}H"
 
     def _put(self, text: str) -> None:
         cells = _cells(text, self._pen, self._ascii_only)
@@ -105,6 +119,43 @@ class Mirror:
         line[self._column : self._column + len(cells)] = cells
         self._column += len(cells)
         self._dirty.add(self._row)
+
+
+def _strokes(row: int, wanted: list[Cell], shown: list[Cell]) -> list[Stroke]:
+    changed = [i for i, pair in enumerate(zip(wanted, shown, strict=False)) if pair[0] != pair[1]]
+    strokes: list[Stroke] = []
+    for column in (*changed, *range(len(shown), len(wanted))):
+        last = strokes[-1] if strokes else None
+        # Terminals disagree on the width of emoji, so what follows one is placed afresh.
+        is_near = last and column - last.end <= SHORT_GAP and wanted[last.end - 1][0]
+        if last and is_near and last.take(wanted[last.end : column + 1]):
+            continue
+        # The second half of a wide character is drawn by its first.
+        start = column - 1 if column > 0 and not wanted[column][0] else column
+        text, pen = wanted[start]
+        strokes.append(Stroke(row, start, column + 1, text, pen, text == " " and not pen.effects))
+    return strokes
+
+
+def _spelled(strokes: list[Stroke]) -> str:
+    """Pen by pen and not row by row, since a jump takes fewer bytes than a change of colour."""
+    # What is lowest on the screen still comes last, so the status never runs ahead of the picture.
+    lowest = {each.pen.background: each.row for each in strokes}
+    strokes.sort(key=lambda each: (lowest[each.pen.background], each.pen[::-1]))
+    out: list[str] = []
+    pen, last = Pen(), None
+    for stroke in strokes:
+        is_onward = last and last.row == stroke.row and last.end <= stroke.start
+        if not (last and is_onward and last.is_narrow):
+            out.append(f"\x1b[{stroke.row + 1};{stroke.start + 1}H")
+        elif stroke.start > last.end:
+            out.append(f"\x1b[{stroke.start - last.end}C")
+        new = stroke.pen._replace(colour=pen.colour) if stroke.is_blank else stroke.pen
+        if new != pen:
+            out.append(_switch(pen, new))
+        out.append(stroke.text)
+        pen, last = new, stroke
+    return "".join(out)
 
 
 @lru_cache(4096)

@@ -119,7 +119,12 @@ def pan_with(camera: Camera, drag: Drag) -> None:
 def scene_of(run: Playback, position: int, regions: bool) -> Scene:
     if not run.steps:
         return Scene()
-    return Scene(run.steps[: run.index_at(position) + 1], run.colours, regions=regions)
+    return Scene(
+        run.steps[: run.index_at(position) + 1],
+        run.colours,
+        regions=regions,
+        has_numbers=run.has_final_numbers,
+    )
 
 
 def show_scatter(

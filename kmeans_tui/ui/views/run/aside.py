@@ -47,10 +47,12 @@ class SizesPane(Pane):
             self.show([], "Clusters")
             return
         step, k = run.steps[index], len(run.colours)
-        lines = size_lines(step, run.colours, names, highlight, self.room, look)
+        lines = size_lines(
+            step, run.colours, names, highlight, self.room, look, run.has_final_numbers
+        )
         shown = window(highlight or 0, k, self.size.height)
         links = [Link(row, partial(toggle, cluster)) for row, cluster in enumerate(shown)]
         more = f"{len(lines)} of {k}; c shows more" if len(lines) < k else ""
         if not run.has_final_numbers:
-            more = "numbers may change"
+            more = "numbered at the end"
         self.show(lines, "Clusters, estimated" if step.on_sample else "Clusters", more, links)
