@@ -65,7 +65,8 @@ def public_halves(data):
 
 def public(data):
     """Exact K on the public sets, each swept from 1 to max(10, 1.5 K + 1). Taken in order of name,
-    the first, third and so on served to develop the method; the others were held out.
+    the first, third and so on served to develop the method. The others were held out until the rule
+    and its thresholds were fixed.
     """
     heading("Half", "Sets", *RULES, "No structure", "The advice's misses")
     for half, sets in public_halves(data).items():
@@ -203,7 +204,7 @@ def mixtures():
 def cost():
     """A million rows with eight clusters and no range: the sweep of 1..10, and all that follows."""
     heading("Columns", "K", "Sweep", "Advice", "Advice / sweep")
-    for d in 2, 8, 32:
+    for d in 4, 8, 32:
         points, start = Points(mixture(1_000_000, d, 8)), time.perf_counter()
         times = [
             (time.perf_counter() - start, sweep)

@@ -149,6 +149,11 @@ def test_with_no_range_the_sweep_widens_and_closes_in(d, k):
     assert all(each.progress for each in sweeps[:-1]) and not sweeps[-1].progress
 
 
+def test_many_groups_that_a_few_principal_components_cannot_part_are_counted():
+    points = blobs(3000, 200, 30, spread=0.5)
+    assert choose_k(points, [1, 10, 20, 28, 29, 30, 31]).useful_k == 30
+
+
 def test_many_small_groups_that_look_like_an_even_spread_are_found():
     grid = [[8 * x, 8 * y] for x in range(7) for y in range(7)]
     assert choose_k(clouds(grid, 60)).useful_k == 49

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans_tui.core.arrays import Bools
-from kmeans_tui.core.assess.choice.likelihood import likelihood
+from kmeans_tui.core.assess.choice.likelihood import likelihood_gain
 from kmeans_tui.core.assess.choice.survey import Survey
 from kmeans_tui.core.assess.choice.valleys import Valleys, find_valleys
 from kmeans_tui.core.assess.scores import Score
@@ -42,6 +42,5 @@ def examine(survey: Survey, score: Score) -> Evidence:
     is_stray = is_small[clusters][labels]
     groups, grouped = np.unique(labels[~is_stray], return_inverse=True)
     valleys = find_valleys(survey.smeared[~is_stray], survey.weights[~is_stray], grouped)
-    as_one = likelihood(survey.compact, survey.weights, np.zeros_like(labels))
-    gain = likelihood(survey.compact, survey.weights, labels) - as_one
+    gain = likelihood_gain(survey.compact, survey.weights, labels)
     return Evidence(score, len(groups), is_stray, gain, valleys)

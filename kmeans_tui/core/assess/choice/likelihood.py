@@ -11,13 +11,22 @@ from kmeans_tui.core.arrays import Floats, Ints, group_sums
 
 # Keeps a covariance invertible where rows lie on a line, as a share of the whole variance.
 LEAST_VARIANCE = 1e-12
+FEW_AXES = 8
 
 
-def likelihood(rows: Floats, weights: Floats, labels: Ints) -> float:
-    """The ICL for each row, with one shape for all clusters or one each, whichever is better.
+def likelihood_gain(rows: Floats, weights: Floats, labels: Ints) -> float:
+    """The gain in ICL over one cluster, for each row.
 
-    `labels` count from 0, and none is unused.
+    `rows` are on principal axes, strongest first. `labels` count from 0, and none is unused.
     """
+    # A few centers differ along a few axes, and further axes only add parameters. Many need more.
+    views = [rows] if rows.shape[1] <= FEW_AXES else [rows[:, :FEW_AXES], rows]
+    as_one = np.zeros_like(labels)
+    return max(_icl(view, weights, labels) - _icl(view, weights, as_one) for view in views)
+
+
+def _icl(rows: Floats, weights: Floats, labels: Ints) -> float:
+    """With one shape for all clusters or one each, whichever is better."""
     d, n = rows.shape[1], weights.sum()
     masses = np.bincount(labels, weights)
     k = len(masses)

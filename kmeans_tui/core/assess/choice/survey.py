@@ -11,7 +11,7 @@ from kmeans_tui.core.points import Points
 MOST_ROWS = 20_000
 MOST_CELLS = 4_000_000
 FEWEST_ROWS = 2000
-MOST_AXES = 8
+MOST_AXES = 32
 # A column whose first rows hold no tie is taken to be continuous.
 ROWS_SEARCHED_FOR_TIES = 500
 
@@ -49,7 +49,7 @@ def take_survey(points: Points, seed: int) -> Survey:
     weights = weights * weights.sum() / (weights @ weights)
     rows = points.rows(numbers)
     axes = leading_axes(rows, MOST_AXES)
-    _smear_ties(rows, rng)
+    _smear_ties(rows)
     return Survey(points, numbers, weights, rows, rows @ axes)
 
 
@@ -75,11 +75,13 @@ def _drawn_by(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
     return np.asarray(order[ends.searchsorted(steps)])
 
 
-def _smear_ties(rows: Floats, rng: np.random.Generator) -> None:
+def _smear_ties(rows: Floats) -> None:
     """Flags and five-point answers leave gaps between their values that mean nothing.
 
     Noise with a deviation of half the step is just enough to fill such a gap.
     """
+    # The same noise for every seed, so that the same clusters always get the same evidence.
+    rng = np.random.default_rng(0)
     first = np.sort(rows[:ROWS_SEARCHED_FOR_TIES], axis=0)
     for column in np.flatnonzero((first[1:] == first[:-1]).any(axis=0)):
         values, which, counts = np.unique(rows[:, column], return_inverse=True, return_counts=True)
