@@ -69,7 +69,7 @@ def _text(dataset: Dataset, sweep: Sweep, advice: Advice) -> Iterator[Text | str
     look, width = command_look(), shutil.get_terminal_size().columns - 1
     yield dataset.summary
     yield ""
-    yield from textwrap.wrap(advice.reason, width)
+    yield advice.headline
     yield ""
     yield from GridText(sweep_grid(sweep.scores, advice), np.arange(0), look).lines()
     yield from textwrap.wrap(KEY, width)
@@ -81,4 +81,5 @@ def _text(dataset: Dataset, sweep: Sweep, advice: Advice) -> Iterator[Text | str
     size = min(width, 72), 14
     yield from draw_elbow(sweep.scores, sweep.span, advice.elbow, None, size, look, is_log)
     yield ""
-    yield advice.headline
+    # In full at the end, where it stays on the screen.
+    yield advice.reason

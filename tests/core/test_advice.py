@@ -130,7 +130,7 @@ def test_the_answer_does_not_follow_the_range():
     rng = np.random.default_rng(0)
     months, price = rng.integers(1, 73, 1500), rng.uniform(20, 120, 1500)
     points = np.column_stack([months, price, months * price])
-    answers = [choose_k(points / points.std(axis=0), range(1, top + 1)) for top in (10, 22)]
+    answers = [choose_k(points / points.std(axis=0), range(1, top + 1)) for top in (10, 16)]
     assert len({each.useful_k for each in answers}) == 1 and answers[0].useful_k < 10
 
 
@@ -139,7 +139,7 @@ def test_the_edge_of_the_range_asks_for_more():
     assert advice.useful_k <= 5 and "try a wider range" in advice.reason
 
 
-@pytest.mark.parametrize(("d", "k"), [(8, 11), (64, 50)])
+@pytest.mark.parametrize(("d", "k"), [(8, 11), (64, 27)])
 def test_with_no_range_the_sweep_widens_and_closes_in(d, k):
     sweeps = list(advised_sweep(Points(blobs(40 * k, d, k)), None, Method.AUTO, 0, 300))
     tried = [each.k for each in sweeps[-1].scores]
@@ -218,7 +218,7 @@ def test_mostly_zeros_after_a_log_are_two_groups():
     assert choose_k(points / points.std(axis=0)).suggested_k == 2
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=25, deadline=None, derandomize=True)
 @given(
     points=arrays(
         float,

@@ -1,5 +1,7 @@
 """Wide rows on their leading principal axes, which keeps work on them bounded."""
 
+import math
+
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, spaced_sample
@@ -12,22 +14,24 @@ ROUNDS = 2
 
 def leading_axes(rows: Floats, count: int) -> Floats:
     """Up to `count` directions of most variance, as the columns of a (d, count) array."""
-    sample = rows[spaced_sample(len(rows), MOST_ROWS)]
-    sample -= sample.mean(axis=0)
-    width = sample.shape[1]
+    width = rows.shape[1]
     if width <= WIDEST_EXACT:
-        return _strongest(sample, count)
-    # Single precision is ample for a direction, and twice as fast.
-    sample = np.divide(sample, max(sample.max(), 1e-300), out=np.empty(sample.shape, np.float32))
-    basis: Floats = np.random.default_rng(0).standard_normal((width, count + 8), np.float32)
+        return _strongest(_centered(rows[spaced_sample(len(rows), MOST_ROWS)]), count)
+    # A view, since a copy of wide rows would take as much memory again.
+    sample = rows[:: math.ceil(len(rows) / MOST_ROWS)]
+    basis: Floats = np.random.default_rng(0).standard_normal((width, count + 8)).astype(rows.dtype)
     for _ in range(ROUNDS):
-        basis = np.linalg.qr(sample.T @ (sample @ basis)).Q
-    return (basis @ _strongest(sample @ basis, count)).astype(float)
+        basis = np.linalg.qr(sample.T @ _centered(sample @ basis)).Q
+    return basis @ _strongest(_centered(sample @ basis), count)
 
 
 def narrowed(rows: Floats, most: int) -> Floats:
     """The rows as they are or, if they have more than `most` columns, on so many axes."""
     return rows if rows.shape[1] <= most else rows @ leading_axes(rows, most)
+
+
+def _centered(rows: Floats) -> Floats:
+    return np.asarray(rows - rows.mean(axis=0))
 
 
 def _strongest(centered: Floats, count: int) -> Floats:

@@ -116,11 +116,11 @@ def silhouettes(points: Points, result: Result, seed: int) -> Silhouettes | None
     companions = masses[own] - np.minimum(weights, 1)
     if len(clusters) < 2 or not companions.any():
         return None
-    rows = points.rows(numbers)
-    lifted = lifted64(rows).T
+    lifted = lifted64(points.rows(numbers))
+    rows = lifted[:, :-2]
 
     def of_block(part: slice) -> Floats:
-        distances = lift_centers(rows[part], float) @ lifted
+        distances = lift_centers(rows[part], float) @ lifted.T
         each = np.arange(len(distances))
         distances[each, each + part.start] = 0
         np.sqrt(np.abs(distances, out=distances), out=distances)
@@ -134,7 +134,7 @@ def silhouettes(points: Points, result: Result, seed: int) -> Silhouettes | None
         return np.where(companions[part] > 0, (outside - within) / larger, 0.0)
 
     with single_threaded_blas:
-        values = np.concatenate(over_blocks(of_block, len(rows), 64 if points.d < 64 else 256))
+        values = np.concatenate(over_blocks(of_block, len(rows), 64))
     by_cluster = np.zeros(result.k)
     by_cluster[clusters] = np.add.reduceat(values * weights, starts) / masses
     counted = points.n if points.weights is None else np.count_nonzero(points.weights)

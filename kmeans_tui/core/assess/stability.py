@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, group_sums
-from kmeans_tui.core.assess.axes import narrowed
+from kmeans_tui.core.arrays import Floats, Ints, group_sums
+from kmeans_tui.core.assess.axes import WIDEST_EXACT, narrowed
 from kmeans_tui.core.assess.scores import best_overlaps, cross_table, rows_of_every_cluster
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
@@ -31,7 +31,7 @@ def stability(points: Points, result: Result, seed: int) -> Floats:
     overlaps = []
     with single_threaded_blas:
         axes = min(max(2 * result.k, FEWEST_AXES), MOST_AXES)
-        table = Points(narrowed(points.rows(numbers), axes))
+        table = Points(narrowed(_rows_of(points, numbers), axes))
         masses = np.bincount(original, weights, result.k)
         centers = group_sums(table.values, original, result.k, weights)[masses > 0]
         centers /= masses[masses > 0, None]
@@ -45,6 +45,16 @@ def stability(points: Points, result: Result, seed: int) -> Floats:
             if len(overlaps) == ENOUGH_IF_EXACT and np.min(overlaps) > 0.99:
                 break
     return np.asarray(np.mean(overlaps, axis=0))
+
+
+def _rows_of(points: Points, numbers: Ints) -> Floats:
+    """Wide rows come in single precision, which halves their memory."""
+    if points.d <= WIDEST_EXACT:
+        return points.rows(numbers)
+    rows = np.empty((len(numbers), points.d), np.float32)
+    for start in range(0, len(numbers), 64):
+        rows[start : start + 64] = points.rows(numbers[start : start + 64])
+    return rows
 
 
 def _clustered_again(resampled: Points, centers: Floats, seed: int) -> Result:

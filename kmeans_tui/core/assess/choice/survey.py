@@ -10,7 +10,7 @@ from kmeans_tui.core.points import Points
 
 MOST_ROWS = 20_000
 MOST_CELLS = 4_000_000
-FEWEST_ROWS = 2000
+FEWEST_ROWS = 1000
 MOST_AXES = 32
 # A column whose first rows hold no tie is taken to be continuous.
 ROWS_SEARCHED_FOR_TIES = 500
