@@ -154,6 +154,13 @@ def test_many_groups_that_a_few_principal_components_cannot_part_are_counted():
     assert choose_k(points, [1, 10, 20, 28, 29, 30, 31]).useful_k == 30
 
 
+def test_long_tails_around_many_groups_add_no_groups():
+    rng = np.random.default_rng(0)
+    centers = rng.normal(0, 40, (12, 32)).repeat(64, axis=0)
+    points = centers + rng.normal(size=centers.shape) * rng.lognormal(0, 0.8, (768, 1))
+    assert choose_k(points, range(10, 17)).useful_k == 12
+
+
 def test_many_small_groups_that_look_like_an_even_spread_are_found():
     grid = [[8 * x, 8 * y] for x in range(7) for y in range(7)]
     assert choose_k(clouds(grid, 60)).useful_k == 49

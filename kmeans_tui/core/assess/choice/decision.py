@@ -5,7 +5,7 @@ with the most merit. Unless its valleys are deep, the elbow competes too. If no 
 every K up to 10 competes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -75,11 +75,13 @@ class Decision:
 
 def decide(findings: Findings, limits: Thresholds = THRESHOLDS) -> Decision:
     last = findings.by_k[-1]
-    candidates = _with_more_groups(findings.by_k)
+    scored = (each for each in findings.by_k if each.score.silhouette is not None)
+    candidates = _adding_groups(scored, lambda each: each.groups)
     if not candidates:
         return Decision(last, "none" if last.groups == 1 else "overlapping", "no choice")
     few = [each for each in candidates if each in usual(findings.by_k)] or candidates[:1]
     parted = [each for each in candidates if is_parted(each, limits)]
+    parted = _adding_groups(parted, partial(groups_seen, limits=limits))
     at_elbow = next((each for each in few if each.k == findings.usual_elbow), None)
 
     has_groups = _has_groups(findings, few, parted, limits)
@@ -169,12 +171,15 @@ def _is_nearly_parted(evidence: Evidence, limits: Thresholds) -> bool:
     return most_are_apart and has_clear_valleys(evidence.valleys)
 
 
-def _with_more_groups(by_k: Sequence[Evidence]) -> list[Evidence]:
-    """A K that only sets some more strays aside is no rival to the K before it."""
+def _adding_groups(by_k: Iterable[Evidence], count: Callable[[Evidence], int]) -> list[Evidence]:
+    """Those with more groups than any before them.
+
+    A K that only sets more strays aside, or only slices a group, is no rival to a smaller one.
+    """
     most, found = 1, []
     for each in by_k:
-        if each.groups > most and each.score.silhouette is not None:
-            most = each.groups
+        if count(each) > most:
+            most = count(each)
             found.append(each)
     return found
 
