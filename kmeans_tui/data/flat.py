@@ -15,6 +15,16 @@ from kmeans_tui.data.read.spelling import spelled_duration
 _known_zones = cache(available_timezones)
 
 
+def by_position(frame: pl.DataFrame) -> pl.DataFrame:
+    """With its columns called 0, 1 and so on.
+
+    Polars takes a name such as ^a$ or * for a pattern, even in the methods of a lone column.
+    """
+    frame = frame.clone()
+    frame.columns = [str(i) for i in range(frame.width)]
+    return frame
+
+
 def flat(column: pl.Series) -> pl.Series:
     dtype = column.dtype
     if dtype == pl.String or dtype.is_numeric():
@@ -39,7 +49,8 @@ def flat(column: pl.Series) -> pl.Series:
 
 
 def as_text(column: pl.Series) -> pl.Series:
-    return flat(column).cast(pl.String)
+    """Without the column's name, which Polars might take for a pattern."""
+    return flat(column.alias("")).cast(pl.String)
 
 
 def _each(column: pl.Series, spell: Callable[[Any], str]) -> pl.Series:

@@ -104,7 +104,7 @@ class Table:
         cells = column.cells
         if cells is None:
             cells = pl.concat([batch.get_column(column.name) for batch in self.batches()])
-        texts = as_text(cells).str.strip_chars().alias(column.name)
+        texts = as_text(cells).str.strip_chars()
         missing = are_missing(texts)
         if column.kind == "text" and missing.sum() > texts.null_count():
             # Among words, None is a level like Low and High.

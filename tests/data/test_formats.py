@@ -79,8 +79,7 @@ def test_equally_long_lists_are_vectors(form):
     assert table.column("uneven").kind == "text"
 
 
-def test_single_precision_stays_so(monkeypatch):
-    monkeypatch.setattr("kmeans_tui.data.read.formats.columnar.BYTES_PER_BATCH", 100)
+def test_single_precision_stays_so():
     matrix = np.random.default_rng(0).random((50, 3), np.float32)
     frame = pl.DataFrame({"v": matrix}).cast(pl.List(pl.Float32))
     table = table_of(saved(frame.write_parquet))
@@ -107,6 +106,17 @@ def test_columns_of_odd_types_and_names_are_read_and_written(cli):
     assert row.startswith("1.5,2024-01,00ff,25:00:00.5,08:00:00.250,2024-01-01 00:00:00")
     cli("fit", "in.parquet", "-k", 1, "--features", "^a$", "-o", "out.parquet")
     assert pl.read_parquet("out.parquet").dtypes[:6] == frame.dtypes
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "json lines"])
+@pytest.mark.parametrize("name", ["out.csv", "out.parquet", "out.xlsx"])
+def test_a_columns_name_is_never_a_pattern(cli, form, name):
+    frame = TREES.rename({"tree": "^a$", "age": "^b$"})
+    frame = pl.DataFrame([*frame, TREES["tree"].alias("*")])
+    cli("fit", write(FORMATS[form](frame), "in"), "-k", 2, "-o", name)
+    table = load_table(name, Reading())
+    assert table.text("^a$").to_list() == table.text("*").to_list() == TREES["tree"].to_list()
+    assert table.take([1])[0][:4] == ["Elm, old", "80.25", "14", "Elm, old"]
 
 
 def test_a_time_zone_that_is_an_offset():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 import polars as pl
 
@@ -39,8 +39,9 @@ class Batch:
     def cells(self) -> pl.DataFrame:
         return self.frame
 
-    def take(self, rows: Sequence[int]) -> pl.DataFrame:
-        return self.frame[list(rows)]
+    def take(self, wanted: Sequence[tuple[Self, list[int]]]) -> pl.DataFrame:
+        """Some rows from each of several batches of this one's file."""
+        return pl.concat([batch.frame[rows] for batch, rows in wanted])
 
     def shrink(self) -> None:
         """Let go of whatever can be made again."""

@@ -2,13 +2,14 @@
 
 import codecs
 import gzip
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import BinaryIO
 
 import polars as pl
 
 from kmeans_tui.data.flat import flat
 from kmeans_tui.data.read.spelling import FORMULA, readings
+from kmeans_tui.data.table import Table
 from kmeans_tui.data.write.labelled import Labelled
 from kmeans_tui.text import count, printable
 
@@ -22,8 +23,8 @@ def write_text(
 ) -> list[str]:
     """Returns notes. `parts` includes the `first`."""
 
-    def write(batch: pl.DataFrame) -> int:
-        columns, guarded = _guarded([flat(column) for column in batch])
+    def write(batch: pl.DataFrame, harmless: Container[int] = ()) -> int:
+        columns, guarded = _guarded([flat(column) for column in batch], harmless)
         text = pl.DataFrame(columns).write_csv(include_header=False, separator=separator)
         if on_screen:
             text = "\n".join(map(printable, text.split("\n")))
@@ -37,18 +38,31 @@ def write_text(
         str(i): pl.Series([text or None], dtype=pl.String) for i, text in enumerate(first.headings)
     }
     guarded = write(pl.DataFrame(header))
-    guarded += sum(write(batch) for part in parts for batch in part.batches())
+    for part in parts:
+        harmless = _only_numbers(part.table)
+        guarded += sum(write(batch, harmless) for batch in part.batches())
     if not guarded:
         return []
     return [f"Put an apostrophe before {count(guarded, 'cell')} that a spreadsheet would run."]
 
 
-def _guarded(columns: list[pl.Series]) -> tuple[list[pl.Series], int]:
+def _only_numbers(table: Table) -> set[int]:
+    """The columns that need no search for formulas. The label of a total may stand in any."""
+    if table.totals:
+        return set()
+    return {
+        i for i, each in enumerate(table.columns) if each.kind == "numbers" and not each.unreadable
+    }
+
+
+def _guarded(columns: list[pl.Series], harmless: Container[int]) -> tuple[list[pl.Series], int]:
     """With an apostrophe before each formula, and how many there were."""
-    texts = [column for column in columns if column.dtype == pl.String]
-    guarded = len(_formulas(pl.concat(texts, rechunk=False))) if texts else 0
-    for i, column in enumerate(columns):
-        if guarded and column.dtype == pl.String and len(rows := _formulas(column)):
+    texts = {
+        i: each for i, each in enumerate(columns) if i not in harmless and each.dtype == pl.String
+    }
+    guarded = len(_formulas(pl.concat(texts.values(), rechunk=False))) if texts else 0
+    for i, column in texts.items():
+        if guarded and len(rows := _formulas(column)):
             columns[i] = column.clone().scatter(rows, "'" + column.gather(rows))
     return columns, guarded
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.threads import check_cancelled
+from kmeans_tui.data.flat import by_position
 from kmeans_tui.data.table import DISTANCE_COLUMN, Table, unique_names
 
 
@@ -42,6 +43,7 @@ class Labelled:
         return [each.heading if has_header else each.name for each in columns] + self.new_columns
 
     def batches(self) -> Iterator[pl.DataFrame]:
+        """The columns are in the order of `headings`, under names that mean nothing."""
         row = labelled = 0
         for batch in self.table.batches():
             check_cancelled()
@@ -53,5 +55,7 @@ class Labelled:
             ours = [labels, pl.Series(self.distances).gather(at)]
             if any(self.names):
                 ours.append(names.gather(labels))
-            yield batch.hstack(list(map(pl.Series.alias, ours, self.new_columns)))
+            yield by_position(batch).hstack(
+                [each.alias(f"ours {i}") for i, each in enumerate(ours)]
+            )
             row, labelled = row + batch.height, labelled + int(used.sum())

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from kmeans_tui.core.arrays import Bools, Floats
+from kmeans_tui.data.flat import as_text
 from kmeans_tui.data.read.build.survey import Survey
 from kmeans_tui.data.read.build.vectors import vectors_in, without_infinities
 from kmeans_tui.data.read.grid import Grid
@@ -67,7 +68,7 @@ def with_only_data(
         numbers = _kept(numbers, keep)
         if set_aside is not None and unreadable:
             # A label such as "Total" is no unreadable number.
-            texts = set_aside.get_column(column.name).cast(pl.String)
+            texts = as_text(set_aside.get_column(column.name))
             point, comma = readings(texts).values()
             unreadable -= int((~are_missing(texts) & point.is_null() & comma.is_null()).sum())
     cells = None if column.cells is None else column.cells.filter(keep)

@@ -40,11 +40,12 @@ class HeldCells:
     def take(self, rows: Sequence[int]) -> pl.DataFrame:
         at = np.array(rows) if self._positions is None else self._positions[list(rows)]
         owners = np.searchsorted(self._starts, at, side="right") - 1
-        pieces = [
-            self._batches[owner].take((at[owners == owner] - self._starts[owner]).tolist())
+        wanted = [
+            (self._batches[owner], (at[owners == owner] - self._starts[owner]).tolist())
             for owner in np.unique(owners)
         ]
-        return self._named(pl.concat(pieces))[owners.argsort(kind="stable").argsort()]
+        in_file_order = self._named(self._batches[0].take(wanted))
+        return in_file_order[owners.argsort(kind="stable").argsort()]
 
     def _named(self, frame: pl.DataFrame) -> pl.DataFrame:
         frame = frame.clone()

@@ -74,6 +74,10 @@ class TextScan:
         filled_rows: Bools = np.logical_or.reduce(is_filled.reshape(-1, height))
         return filled_rows
 
+    def assume_point(self, column: int) -> None:
+        """Spare the counting, in a column whose mark is known."""
+        self._counts["only_point"][column] = ENOUGH_POINTS
+
     def evidence(self, column: int) -> Evidence:
         return Evidence(**{sort: int(counts[column]) for sort, counts in self._counts.items()})
 

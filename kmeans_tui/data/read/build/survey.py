@@ -1,12 +1,13 @@
 """One pass over a table's batches, which gathers all that is needed to make its columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 import polars as pl
 
 from kmeans_tui.core.arrays import Bools
 from kmeans_tui.core.threads import check_cancelled
+from kmeans_tui.data.flat import by_position
 from kmeans_tui.data.read.build.held import HeldCells, slices
 from kmeans_tui.data.read.build.scan import TextScan
 from kmeans_tui.data.read.grid import Batch
@@ -15,7 +16,11 @@ _TEXT_TYPES = pl.String, pl.Categorical, pl.Enum
 
 
 class Survey:
-    def __init__(self, batches: Iterable[Batch], expected_rows: int) -> None:
+    def __init__(
+        self, batches: Iterable[Batch], expected_rows: int, with_points: Collection[int]
+    ) -> None:
+        """`with_points` has the columns that are known to have a decimal point."""
+        self._with_points = with_points
         self.batches: list[Batch] = []
         self.scan = TextScan(0, 0)
         self.places: dict[int, int] = {}
@@ -54,11 +59,14 @@ class Survey:
                     batch.frame = batch.frame.with_columns(respelled.zip_with(are_true, cells))
 
     def _add(self, batch: Batch, expected_rows: int) -> None:
+        batch.frame = by_position(batch.frame)
         columns, is_first = batch.frame.get_columns(), not self.batches
         if is_first:
             texts = [i for i, column in enumerate(columns) if column.dtype in _TEXT_TYPES]
             self.places = {column: place for place, column in enumerate(texts)}
             self.scan = TextScan(len(texts), expected_rows)
+            for column in self.places.keys() & self._with_points:
+                self.scan.assume_point(self.places[column])
         if self.places and batch.frame.height:
             self._scan([columns[i] for i in self.places], batch.true_numbers)
         if is_first:

@@ -45,7 +45,8 @@ class Context:
 def build_table(context: Context, batches: Iterable[Batch], expected_rows: int) -> Table:
     """The table may have no rows."""
     grid, names = context.grid, unique_names(context.grid.headings)
-    survey = Survey(batches, expected_rows)
+    with_points = [i for i, each in enumerate(context.like) if each.decimal_mark == "point"]
+    survey = Survey(batches, expected_rows, with_points)
     marks = _decimal_marks(context, survey, names)
     survey.apply_marks(marks)
     columns = [make_column(survey, grid, i, name, marks.get(i)) for i, name in enumerate(names)]

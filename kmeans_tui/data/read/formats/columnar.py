@@ -5,12 +5,10 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-import numpy as np
 import polars as pl
 
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.limits import require_columns
-from kmeans_tui.data.read.build.vectors import vectors_in
 from kmeans_tui.data.read.grid import Batch, Grid
 from kmeans_tui.data.read.isolated import panics_muted
 from kmeans_tui.text import listing
@@ -53,8 +51,7 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
         for start in range(0, len(sizes), step):
             check_cancelled()
             some = scan.select(pl.nth(range(start, min(start + step, len(sizes)))))
-            vectors = _long_vectors(some, sample.to_series(start), rows) if step == 1 else None
-            columns += _collected(some).rechunk().get_columns() if vectors is None else [vectors]
+            columns += _collected(some).rechunk().get_columns()
         yield Batch(pl.DataFrame(columns))
 
     left_out = listing([names[i] for i in unusable])
@@ -74,25 +71,6 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
 @panics_muted()
 def _collected(scan: pl.LazyFrame) -> pl.DataFrame:
     return scan.collect()
-
-
-def _long_vectors(scan: pl.LazyFrame, sample: pl.Series, rows: int) -> pl.Series | None:
-    """A column of whole lists of floats, read piece by piece so that it is never held twice."""
-    if not isinstance(sample.dtype, pl.List | pl.Array) or sample.dtype.inner not in (
-        pl.Float32,
-        pl.Float64,
-    ):
-        return None
-    if (first := vectors_in(sample)) is None:
-        return None
-    matrix, step = np.empty((rows, first.shape[1]), first.dtype), rows // 16 + 1
-    for start in range(0, rows, step):
-        check_cancelled()
-        piece = vectors_in(_collected(scan.slice(start, step)).to_series())
-        if piece is None or piece.shape[1] != first.shape[1] or np.isnan(piece).any():
-            return None
-        matrix[start : start + step] = piece
-    return pl.Series(sample.name, matrix).cast(sample.dtype)
 
 
 def _unusable(scan: pl.LazyFrame, width: int) -> list[int]:

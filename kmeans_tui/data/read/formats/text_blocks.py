@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -173,10 +174,12 @@ class _TextBatch(Batch):
     def cells(self) -> pl.DataFrame:
         return self.blocks.parse(self.text)
 
-    def take(self, rows: Sequence[int]) -> pl.DataFrame:
-        bounds = self._row_bounds
-        lines = (self.text[bounds[row] : bounds[row + 1]].rstrip(b"\n") + b"\n" for row in rows)
+    def take(self, wanted: Sequence[tuple[Self, list[int]]]) -> pl.DataFrame:
+        lines = (batch._line(row) for batch, rows in wanted for row in rows)
         return self.blocks.parse(b"".join(lines))
+
+    def _line(self, row: int) -> bytes:
+        return self.text[self._row_bounds[row] : self._row_bounds[row + 1]]
 
     def shrink(self) -> None:
         self.frame = pl.DataFrame()

@@ -36,7 +36,7 @@ def whole_lines(text: Decoded, size: int) -> Iterator[tuple[bytes, float]]:
             )
     # Old programs end a file with this mark.
     if last := b"".join(rest).removesuffix(b"\x1a"):
-        yield last, 1.0
+        yield last if last.endswith(b"\r") else last + b"\n", 1.0
 
 
 def lines_of(block: bytes) -> list[str]:
