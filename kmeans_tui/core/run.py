@@ -108,8 +108,7 @@ class Run:
         return lloyd
 
     def _improvements(self, reached: Clusterings, data: Weighted) -> Iterator[Clusterings]:
-        k = reached.centers.shape[1]
-        effort = Effort.fitting(data, k, self._points.n) if self._thorough else QUICK
+        effort = Effort.fitting(data, reached, self._points.n) if self._thorough else QUICK
         return Search(data, reached, effort, self._rng).improvements()
 
     def _adopt(

@@ -105,3 +105,11 @@ def test_odds_of_the_next_center_follow_weight_and_squared_distance():
         [2 / 11, 9 / 11, 0]
     )
     assert not odds_of_next_center(points, points.values, rows).any()
+
+
+def test_a_few_very_heavy_rows_do_not_take_many_starting_centers_each():
+    points = np.random.default_rng(0).normal(size=(1500, 100))
+    weights = np.random.default_rng(1).lognormal(0, 6, 1500)
+    steps = list(kmeans_tui.steps(points, 60, weights=weights))
+    assert len(np.unique(steps[0].centers, axis=0)) == 60
+    assert steps[-1].wcss <= 1.005 * kmeans_tui.fit(points, 60, "k-means++", weights=weights).wcss

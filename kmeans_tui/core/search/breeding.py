@@ -37,6 +37,8 @@ SAME_WCSS = 2e-5
 # Work is counted in multiplications. A distance costs one for each column, and this many more.
 WORK_PER_DISTANCE = 32
 UNNOTICED_WORK = 4e9
+# Groups that lie very far apart must be measured by plain differences, not by matrix products.
+SLOWNESS_OF_DIFFERENCES = 20
 ITERATIONS_PER_PARENT = 30
 MOST_PARENTS = 6
 # A generation takes about as long for one small child as for this many distances.
@@ -63,10 +65,13 @@ class Effort:
     """Over the sample, by all clusterings together, after which no generation is begun."""
 
     @classmethod
-    def fitting(cls, data: Weighted, k: int, table_rows: int) -> "Effort":
+    def fitting(cls, data: Weighted, start: Clusterings, table_rows: int) -> "Effort":
         """About a tenth of a second, and as much again as two passes over the whole table."""
+        k = start.centers.shape[1]
         rows = UNNOTICED_WORK / (k * (data.d + WORK_PER_DISTANCE)) + 2 * table_rows
         iterations = rows / data.m
+        if data.product_type(PRECISION * float(start.wcss[0])) is None:
+            iterations /= SLOWNESS_OF_DIFFERENCES
         affordable = min(iterations / ITERATIONS_PER_PARENT, MOST_CENTER_CELLS / (k * data.d))
         parents = int(np.clip(affordable, 1, MOST_PARENTS))
         free = min(FREE_DISTANCES / (data.m * k), affordable)

@@ -126,8 +126,10 @@ def descend(
 
 
 def far_rows(data: Weighted, distances: Floats, count: int, rng: np.random.Generator) -> Ints:
-    """For each of b clusterings, `count` row numbers drawn by weight and squared distance."""
-    return np.array([draw(odds, count, rng) for odds in distances * data.weights])
+    """For each of b clusterings, `count` different rows, drawn by weight and squared distance."""
+    # Each row waits a random time, the shorter the greater its odds. The first to come are taken.
+    speeds = distances * data.weights / (rng.standard_exponential(distances.shape) + 1e-30)
+    return np.sort(speeds.argpartition(-count, axis=1)[:, -count:], axis=1)
 
 
 def spread_out(data: Weighted, b: int, k: int, about: float, rng: np.random.Generator) -> Ints:
