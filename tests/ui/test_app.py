@@ -183,7 +183,7 @@ async def test_names_reach_every_output_and_nothing_is_replaced_unasked():
     write("precious", "penguins-k3.csv")
     async with running("penguins") as app:
         await app.press("4", "down", "n", *"Big[/]", "enter")
-        assert "Cluster 1: Big[/]" in app.text
+        assert re.search(r"▲ 1 .*Big\[/\]", app.text)
         await app.press("r")
         await app.press("e", "tab", *"m.json", "tab", *"r.html", "enter")
         assert "Replace penguins-k3.csv?" in app.text

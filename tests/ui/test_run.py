@@ -232,17 +232,34 @@ async def test_a_small_screen_offers_the_keys_and_explains_the_setting_in_focus(
         assert app.text.index("The scatter.") < app.text.index("Stepping")
 
 
-async def test_no_number_is_shown_until_a_long_search_has_settled_them(monkeypatch):
-    may_end = threading.Event()
-    steps_of = TableRun.__iter__
+@pytest.fixture
+def may_end(monkeypatch):
+    """Runs stop short of their last step until this is set."""
+    event, steps_of = threading.Event(), TableRun.__iter__
 
     def slowly(run):
         for step in steps_of(run):
             if step.last:
-                may_end.wait(60)
+                event.wait(60)
             yield step
 
     monkeypatch.setattr(TableRun, "__iter__", slowly)
+    yield event
+    event.set()
+
+
+async def test_a_key_that_waits_for_a_long_run_says_so_and_can_be_given_up(may_end):
+    async with running("missing.csv") as app:
+        app.send("o", *"iris", "enter", "4", "n", *"quick")
+        await app.wait_for("Name the selected cluster: waiting", "esc cancel")
+        app.send("escape", "1")
+        await app.wait_for("step 0 ·", "q quit")
+        may_end.set()
+        await app.settle()
+        assert "step 0 of" in app.text and "Name cluster" not in app.text
+
+
+async def test_no_number_is_shown_until_a_long_search_has_settled_them(may_end):
     async with running("missing.csv") as app:
         app.send("o", *"iris", "enter", "right")
         await app.wait_for("step 1 ·", "numbered at the end", "●")

@@ -4,6 +4,7 @@ On a slow link, keys come in bursts. Holding them here is what makes a burst do 
 keys do when they are typed slowly.
 """
 
+import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 
@@ -12,6 +13,7 @@ from textual import events
 from kmeans_tui.ui.commands import Command
 from kmeans_tui.ui.shell.mouse import Mouse
 from kmeans_tui.ui.shell.workspace import Workspace
+from kmeans_tui.ui.state.progress import SLOW_SECONDS, Progress
 
 Input = events.Key | events.MouseEvent | events.Paste
 # Two characters share a key with the one that is documented.
@@ -25,6 +27,7 @@ class TypeAhead:
         self._to_textual = to_textual
         self._mouse = Mouse(shell)
         self._held: deque[Input] = deque()
+        self._patience: asyncio.TimerHandle | None = None
 
     def __len__(self) -> int:
         return len(self._held)
@@ -47,8 +50,24 @@ class TypeAhead:
                 return
             # With no work under way, there is nothing left to wait for.
             if len(shell.state.jobs) and not self._is_ready_for(self._held[0]):
+                if self._patience is None:
+                    loop = asyncio.get_running_loop()
+                    self._patience = loop.call_later(SLOW_SECONDS, self._announce_wait)
                 return
+            self._end_wait()
             await self._deliver(self._held.popleft())
+
+    def _announce_wait(self) -> None:
+        """A key that seems to do nothing must say why, and that Escape gives up on it."""
+        if self._held and (command := self._command_for(self._held[0])):
+            doing = f"{command.title}: waiting for the work under way…"
+            self._shell.state.waiting = Progress(doing, is_slow=True)
+            self._shell.request_drawing()
+
+    def _end_wait(self) -> None:
+        if self._patience:
+            self._patience.cancel()
+        self._patience = self._shell.state.waiting = None
 
     def _command_for(self, event: Input) -> Command | None:
         shell = self._shell

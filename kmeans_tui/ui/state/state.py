@@ -51,6 +51,8 @@ class State:
         self.notice_is_error = False
         self.unsettled_field = ""
         """The field of the reading plan that the last refused file asked about."""
+        self.waiting: Progress | None = None
+        """Set while a key has been waiting for some work for long."""
         self._exports: dict[Outputs, Progress] = {}
         self._opening_step: int | None = None
 
@@ -161,7 +163,7 @@ class State:
         """Of the work that Escape would cancel."""
         if self.session.pending:
             return self.session.pending.progress
-        return next(reversed(self._exports.values()), None)
+        return next(reversed(self._exports.values()), self.waiting)
 
     def cancel(self) -> None:
         if self.session.pending:
