@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -68,15 +69,17 @@ _TO_BARE = (
 )
 
 
+@lru_cache(maxsize=4096)
 def is_missing(cell: str) -> bool:
     return bool(re.match(MISSING_CELL, cell))
 
 
+@lru_cache(maxsize=4096)
 def is_number(cell: str) -> bool:
     """Under either decimal mark."""
     if cell.isascii() and cell.replace(".", "", 1).removeprefix("-").isdigit():
         return True
-    if len(cell) > 200 or not re.search(r"[-–\d]", cell):
+    if len(cell) > 200 or not re.search(MAYBE_NUMBER, cell):
         return False
     bare = unicodedata.normalize("NFKC", cell).strip()
     for pattern, replacement in _TO_BARE:

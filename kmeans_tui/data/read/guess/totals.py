@@ -67,12 +67,15 @@ def _mark(
 
 
 def _peaks(columns: Sequence[Floats]) -> list[int]:
-    """The rows in which most numbers are as large as the few before them put together."""
+    """The rows whose numbers are as large as the few before them put together."""
     span, start = (2, 0) if len(columns[0]) <= SHORT_TABLE else (20, len(columns[0]) - 23)
     sizes = np.abs(np.nan_to_num(np.array([column[start:] for column in columns], float).T))
     running = np.vstack([np.zeros(len(columns)), sizes.cumsum(axis=0)])
     sizes, recent = sizes[span:], running[span:-1] - running[: -span - 1]
-    peaks = np.flatnonzero(2 * (sizes > 0.98 * recent).sum(axis=1) > (sizes > 0).sum(axis=1))
+    large, present = (sizes > 0.98 * recent).sum(axis=1), (sizes > 0).sum(axis=1)
+    # A last row may hold averages beside its sums.
+    is_last = np.arange(len(sizes)) >= len(sizes) - 3
+    peaks = np.flatnonzero(np.where(is_last, 2 * large > present, (large == present) & (large > 1)))
     return [start + span + int(row) for row in peaks[-200:]]
 
 
