@@ -47,7 +47,7 @@ MOST_CHILDREN = 16
 # In a whole generation, which bounds its memory.
 MOST_CENTER_CELLS = 200_000
 # Settling this many rows of the table takes about as long as a few generations.
-ROWS_PER_EXTRA_TRY = 400_000
+ROWS_PER_EXTRA_TRY = 200_000
 MOST_TRIES = 4
 FEWEST_TRIES = 2
 
@@ -74,7 +74,8 @@ class Effort:
             iterations /= SLOWNESS_OF_DIFFERENCES
         affordable = min(iterations / ITERATIONS_PER_PARENT, MOST_CENTER_CELLS / (k * data.d))
         parents = int(np.clip(affordable, 1, MOST_PARENTS))
-        free = min(FREE_DISTANCES / (data.m * k), affordable)
+        # Beside the settling of a large table, more children go unnoticed.
+        free = min(max(FREE_DISTANCES, table_rows / 2) / (data.m * k), affordable)
         children = int(np.clip(free, parents, MOST_CHILDREN))
         tries = min(FEWEST_TRIES + table_rows // ROWS_PER_EXTRA_TRY, MOST_TRIES)
         return cls(parents, children, tries, iterations)
