@@ -32,6 +32,8 @@ class Command:
     """Whether the keys that follow it may be text, as when it opens a dialog."""
     is_urgent: bool = False
     """Whether it works while the data is slow to load. Any other command waits for the data."""
+    only_rearranges: bool = False
+    """True if it changes the layout and reads nothing from it, so need not wait for it."""
 
     @property
     def shown(self) -> str:

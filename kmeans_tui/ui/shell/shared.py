@@ -36,7 +36,9 @@ class Shared:
     def with_tabs(self) -> Groups:
         shell, is_settled = self._shell, self._state.is_cursor_settled
         tabs = [
-            Command(str(number), f"{view.TITLE} view", partial(shell.show, view))
+            Command(
+                str(number), f"{view.TITLE} view", partial(shell.show, view), only_rearranges=True
+            )
             for number, view in enumerate(shell.tabs, 1)
         ]
         return {
@@ -49,7 +51,7 @@ class Shared:
             ],
             "Views and data": [
                 *tabs,
-                Command("z", "Main pane on the whole screen", self._maximize),
+                Command("z", "Main pane on the whole screen", self._maximize, only_rearranges=True),
                 Command("o", "Open data", self._open, takes_text=True, is_urgent=True),
                 Command("R", "How the file is read", self._reading, takes_text=True),
                 Command("f", "Choose features", self._features, takes_text=True),

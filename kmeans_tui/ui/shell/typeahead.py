@@ -47,7 +47,9 @@ class TypeAhead:
         while self._held:
             shell.catch_up()
             if shell.is_active and shell.is_settling:
-                return
+                command = self._command_for(self._held[0])
+                if not (command and command.only_rearranges):
+                    return
             # With no work under way, there is nothing left to wait for.
             if len(shell.state.jobs) and not self._is_ready_for(self._held[0]):
                 if self._patience is None:

@@ -35,7 +35,7 @@ class Playback:
     best_wcss: float | None = None
     """For a textbook run, what the search reaches."""
     keeps_colours: bool = False
-    """True if they were given, or were seen before there was another run to match them to."""
+    """True if they were given, or if the user began to step through it before it ended."""
     is_overdue: bool = False
     """Whether its first steps are taking long enough to be worth saying so."""
 
@@ -150,8 +150,6 @@ class Runs:
                     playback.steps += [item for item in batch if isinstance(item, Step)]
                     if isinstance(batch[-1], Result):
                         playback.finish(batch[-1])
-                    elif self._model is None:
-                        playback.keeps_colours = True
                     self._changed()
         finally:
             timer.cancel()

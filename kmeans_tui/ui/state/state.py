@@ -94,8 +94,10 @@ class State:
         """Start the runs that are wanted, cancel the others, and keep the cursor within its run."""
         runs = self.session.runs
         self.playbacks = runs.want(wanted) if runs else []
-        if self.run:
-            self.cursor.settle([self.run])
+        if run := self.run:
+            self.cursor.settle([run])
+            if run.steps and not run.has_final_numbers and self.cursor.has_walked:
+                run.keeps_colours = True
         self.player.stop_at_end(self.playbacks)
         self.camera.reconcile()
 
