@@ -10,13 +10,14 @@ from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.threads import over_blocks
 from kmeans_tui.data.features.placed import Placed
-from kmeans_tui.data.features.rows import Reason
+from kmeans_tui.data.features.rows import Reason, gaps_in
 from kmeans_tui.data.table import Table
 from kmeans_tui.errors import InputError
 from kmeans_tui.text import count, listing
 
 CELLS_PER_BLOCK = 1 << 18
 MOST_STRANGERS_NAMED = 5
+FEWEST_ROWS_TO_SHIFT = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +37,15 @@ class Drift:
     """Of the rows, those further from their center than 99% were at fitting."""
     beyond_rows: int
     column: str | None
-    """The feature that adds most to those rows' distances."""
+    """The feature that is most to blame."""
     typical: tuple[float, float] | None
     """That feature's typical value then and now, if it is a plain number."""
+    has_shifted: bool
+    """Whether it has moved by more than half the usual distance from a center."""
 
     @property
     def is_alarming(self) -> bool:
-        return self.beyond_share > 5 * (1 - USUAL) and self.beyond_rows > 2
+        return self.has_shifted or (self.beyond_share > 5 * (1 - USUAL) and self.beyond_rows > 2)
 
 
 def require_features(model: Model, table: Table) -> None:
@@ -70,6 +73,7 @@ class Prediction:
         self._blame = np.zeros(model.recipe.space.width)
         self._shift = np.zeros(model.recipe.space.width)
         self._unreadable: Counter[str] = Counter()
+        self._gaps: Counter[str] = Counter()
         self._strangers: dict[str, Counter[str]] = {}
         self._reading_notes: tuple[str, ...] | None = None
 
@@ -108,6 +112,7 @@ class Prediction:
         self._with_gaps += placed.rows_with_gaps
         self._unreadable.update(placed.unreadable)
         for transform, values in zip(placed.space.transforms, placed.inputs, strict=True):
+            self._gaps[transform.column] += int(gaps_in(values).sum())
             is_new = transform.strangers(values) & placed.rows.used
             if is_new.any():
                 levels = placed.values.levels(transform.column)
@@ -132,8 +137,8 @@ class Prediction:
             # A shifted column drags rows to a cluster that their other columns do not suit, so a
             # column is blamed only for lying where no center does.
             places = offsets[is_beyond] + own[is_beyond]
-            strays = (places - places.clip(lowest, highest)) / distances[is_beyond, None]
-            return is_beyond, (strays * strays).sum(axis=0), weights[part] @ offsets
+            strays = ((places - places.clip(lowest, highest)) / (limit or 1)).clip(-100, 100)
+            return is_beyond, weights[part][is_beyond] @ (strays * strays), weights[part] @ offsets
 
         block = max(256, CELLS_PER_BLOCK // placed.space.width)
         are_beyond, blames, shifts = zip(*over_blocks(of_block, len(labels), block), strict=True)
@@ -148,19 +153,28 @@ class Prediction:
         model, total = self.model, float(self.mass.sum()) or 1.0
         if model.baseline is None:
             return None
-        shares, column, typical = self.mass / total, None, None
-        if self._blame.any():
-            parts = model.recipe.space.parts()
-            transform, span = max(parts, key=lambda pair: self._blame[pair[1]].sum())
-            column = " and ".join(transform.columns)
-            if transform.is_quantity and transform.width == 1:
-                then = model.baseline.shares @ model.scaled_centers
-                now = shares @ model.scaled_centers + self._shift / total
-                with np.errstate(over="ignore"):
-                    before, after = transform.backward(np.array([then[span], now[span]]))[:, 0]
-                typical = float(before), float(after)
-        beyond = self._beyond_mass / total
-        return Drift(model.baseline.shares, shares, beyond, self._beyond_rows, column, typical)
+        shares, space = self.mass / total, model.recipe.space
+        then = model.baseline.shares @ model.scaled_centers
+        now = shares @ model.scaled_centers + self._shift / total
+        # Both parts of the blame are squares, measured in usual distances from a center.
+        shifts = ((now - then) / (model.baseline.usual_distance or 1)).clip(-100, 100)
+        blame = shifts * shifts + self._blame / total
+        transform, span = max(space.parts(), key=lambda pair: blame[pair[1]].sum())
+        typical = None
+        if transform.is_quantity and transform.width == 1:
+            with np.errstate(over="ignore"):
+                before, after = transform.backward(np.array([then[span], now[span]]))[:, 0]
+            typical = float(before), float(after)
+        has_shifted = self.rows_used >= FEWEST_ROWS_TO_SHIFT and np.abs(shifts[span]).max() > 0.5
+        return Drift(
+            model.baseline.shares,
+            shares,
+            self._beyond_mass / total,
+            self._beyond_rows,
+            " and ".join(transform.columns) if self._beyond_rows or has_shifted else None,
+            typical,
+            bool(has_shifted),
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -175,6 +189,8 @@ class Prediction:
                 )
         if self._with_gaps:
             notes.append(f"Labelled {count(self._with_gaps, 'row')} in spite of missing values.")
+        if gaps := +self._gaps:
+            notes.append(f"Gaps: {listing([f'{name} ({n:,})' for name, n in gaps.most_common()])}.")
         for column, tally in self._strangers.items():
             levels = listing([name for name, _ in tally.most_common()], MOST_STRANGERS_NAMED)
             notes.append(

@@ -14,6 +14,7 @@ from kmeans_tui.analysis.describe.profile import CategoryProfile, NumberProfile,
 from kmeans_tui.cli.console import command_look
 from kmeans_tui.cli.shared import shared_json
 from kmeans_tui.core.arrays import Floats
+from kmeans_tui.data.features.transforms.numbers import date_text
 from kmeans_tui.plot.grid import GridText, fitting_clusters
 from kmeans_tui.present import profiles
 from kmeans_tui.present.clusters import cluster_grid, example_names
@@ -88,17 +89,17 @@ def _profile(profile: Profile) -> dict[str, Any]:
         for name, values in figures.items():
             if values is not None:
                 are_dates = profile.kind == "date" and name != "spread"
-                *own, overall = (_value(profile, each, are_dates) for each in values.tolist())
+                *own, overall = (_value(each, are_dates) for each in values.tolist())
                 document[f"{name}s"], document[f"overall_{name}"] = own, overall
         if profile.parts is not None:
             document["shares_of_total"] = profile.parts.tolist()
     return document
 
 
-def _value(profile: NumberProfile, value: float, is_date: bool) -> float | str | None:
+def _value(value: float, is_date: bool) -> float | str | None:
     if not math.isfinite(value):
         return None
-    return profiles.figure(profile, value) if is_date else value
+    return date_text(value) if is_date else value
 
 
 def fit_text(about: Description, stability: Floats) -> Iterator[Text | str]:

@@ -11,7 +11,7 @@ from kmeans_tui.core.arrays import Floats, spaced_sample
 from kmeans_tui.core.assess.projection import principal_components, telling_pair
 from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.data.features.transforms.base import Transform
-from kmeans_tui.data.features.transforms.globe import Globe
+from kmeans_tui.data.features.transforms.globe import Globe, from_edge, western_edge
 from kmeans_tui.data.features.transforms.numbers import Number
 from kmeans_tui.plot.axis import (
     UNSCALED,
@@ -158,13 +158,11 @@ def _map(dataset: Dataset, globe: Globe) -> _View:
     order = globe.latitude_and_longitude
     some = dataset.scaled[spaced_sample(len(dataset.scaled), 100_000)]
     latitudes, longitudes = globe.backward(some)[:, order].T
-    around = np.append(np.sort(longitudes), longitudes.min() + 360)
-    widest = int(np.diff(around).argmax())
-    west = float(around[widest] + around[widest + 1]) / 2 - 360
+    west = western_edge(longitudes)
 
     def project(rows: Floats) -> Floats:
         latitude, longitude = globe.backward(rows.reshape(-1, 3))[:, order].T
-        places = np.column_stack([(longitude - west) % 360 + west, latitude])
+        places = np.column_stack([from_edge(longitude, west), latitude])
         return places.reshape(*rows.shape[:-1], 2)
 
     def restore(places: Floats) -> Floats:

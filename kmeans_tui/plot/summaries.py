@@ -37,9 +37,7 @@ def size_lines(
     sizes, shares = step.sizes, step.shares
     if sizes is None or shares is None:
         return [labels[i] + plain(" no points yet", look.muted) for i in shown]
-    rows: list[list[Cell]] = [
-        [labels[i], f"{sizes[i]:,}", percent(shares[i])] for i in shown
-    ]
+    rows: list[list[Cell]] = [[labels[i], f"{sizes[i]:,}", percent(shares[i])] for i in shown]
     lines = aligned(rows, "<>>", gap=1)
     for i, line in zip(shown, lines, strict=True):
         room, ink = size[0] - line.cell_len - 1, look.ink(int(colours[i]))

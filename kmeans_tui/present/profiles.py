@@ -24,7 +24,8 @@ def figure(profile: NumberProfile, value: float) -> str:
     if not math.isfinite(value):
         return "-"
     if profile.kind == "date":
-        return date_text(value)
+        # Where dates are spread over years, the day says nothing and takes room.
+        return date_text(value)[: 7 if profile.spreads[-1] > 180 else 10]
     places = _decimals(profile)
     if places is None:
         return number(value)
@@ -49,7 +50,7 @@ def _decimals(profile: NumberProfile) -> int | None:
 def trait(profile: Profile, cluster: int) -> str:
     """Such as "very high income" or "Contract = Two year"."""
     name, difference = shortened(profile.column), float(profile.differences[cluster])
-    if isinstance(profile, CategoryProfile):
+    if isinstance(profile, CategoryProfile) and profile.kind != "ordered":
         level = profile.mark_of(cluster)
         often = "" if profile.shares[cluster, level] >= 0.5 else "often "
         return f"{often}{name} = {shortened(profile.levels[level])}"

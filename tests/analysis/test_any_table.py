@@ -52,7 +52,9 @@ def random_options(rng, names):
 def test_any_table_gives_a_result_or_a_sentence_and_predict_agrees(capfd, seed):
     rng = np.random.default_rng(seed)
     n = int(rng.choice([1, 2, 5, 30, 200]))
-    names = rng.choice(["a", "b", "lat", "lon", "spend", "year"], rng.integers(1, 7), False).tolist()
+    names = rng.choice(
+        ["a", "b", "lat", "lon", "spend", "year"], rng.integers(1, 7), False
+    ).tolist()
     write(columns_csv(**{name: random_column(rng, n) for name in names}))
     options = random_options(rng, names)
     fit = ["fit", "table.csv", "-k", str(rng.integers(1, 4)), "--k-range", "1..3", *options]
@@ -65,5 +67,7 @@ def test_any_table_gives_a_result_or_a_sentence_and_predict_agrees(capfd, seed):
     assert sum(found["sizes"]) == found["rows_used"]
     assert main([*fit, "--header", "yes", "-o", "out.xlsx", "--force"]) == 0
     assert main(["predict", "m.json", "table.csv", "--header", "yes", "-o", "again.csv"]) == 0
-    fitted, again = (pl.read_csv(name, infer_schema=False)["cluster"] for name in ("fit.csv", "again.csv"))
+    fitted, again = (
+        pl.read_csv(name, infer_schema=False)["cluster"] for name in ("fit.csv", "again.csv")
+    )
     assert (fitted == again).all() and fitted.count() == found["rows_used"]

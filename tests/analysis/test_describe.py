@@ -149,3 +149,17 @@ def test_rows_are_limited_sorted_and_found():
     assert rows.matching("shop 5").tolist() == [5, *range(50, 60)]
     assert len(rows.matching("TEAM")) == (frame["plan"] == "team").sum()
     assert rows.matching("#61").tolist() == [61] and not len(rows.matching("(.*"))
+
+
+def test_longitudes_are_averaged_across_the_date_line():
+    east = np.random.default_rng(0).normal(180, 1, 60)
+    content = columns_csv(lat=np.linspace(-18, -16, 60), lon=(east + 180) % 360 - 180)
+    _, by_name = profiles_of(clustered(content, 2))
+    assert (np.abs(by_name["lon"].means) > 178).all() and (by_name["lon"].spreads < 2).all()
+
+
+def test_a_long_series_of_measurements_is_described_by_its_columns():
+    values = np.abs(blobs(90, 60, 3)) + 1
+    years = {str(1960 + i): each for i, each in enumerate(values.T)}
+    about, _ = profiles_of(clustered(columns_csv(land=[f"L{i}" for i in range(90)], **years), 3))
+    assert "high" in profiles.description(about, 0) or "low" in profiles.description(about, 0)

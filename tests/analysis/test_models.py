@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from tests.support import ROOT, blobs, csv_of, customers, write
+from tests.support import ROOT, blobs, columns_csv, csv_of, customers, write
 
 SAMPLES = ROOT / "tests/analysis"
 
@@ -159,3 +159,11 @@ def test_unusable_models(cli, version, change, cause):
     model = json.loads((SAMPLES / f"model-v{version}.json").read_text())
     write(json.dumps(model | change), "m.json")
     assert cause in cli("predict", "m.json", write("height,weight\n1,2\n"), status=2).err
+
+
+def test_a_smaller_unit_is_blamed_though_its_values_stay_within_reach(cli):
+    rng = np.random.default_rng(0)
+    mass, speed = rng.uniform(1600, 5000, 400), rng.standard_t(4, 400)
+    cli("fit", write(columns_csv(mass=mass, speed=speed)), "-k", 3, "--save-model", "m.json")
+    said = cli("predict", "m.json", write(columns_csv(mass=mass * 0.4536, speed=speed))).err
+    assert "Warning" in said and "because of mass" in said

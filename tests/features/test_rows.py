@@ -135,3 +135,30 @@ def test_starting_rows_count_rows_of_the_file():
     assert dataset.space.backward(start.centers).tolist() == [[9.5], [7.5]]
     with pytest.raises(InputError, match=r"Row 1 is left out \(missing values"):
         start_run(dataset, settings_of(k=1, init="rows:1"))
+
+
+def test_a_code_in_one_column_leaves_another_columns_real_values_alone():
+    income = np.append(RNG.uniform(20, 90, 64).round(1), [-1] * 6)
+    dataset = dataset_of(columns_csv(income=income, change=np.arange(70) % 7 - 1))
+    assert set(dataset.values.missing_codes) == {"income"}
+
+
+def test_prices_are_no_codes_and_one_code_can_be_kept_without_the_others():
+    prices = columns_csv(price=[9, 19, 29, 49, 99, 999] * 9, size=RNG.random(54))
+    assert dataset_of(prices, missing="drop").used.all()
+    content = columns_csv(a=[*RNG.random(30), -9, -9, 0.5], b=[*RNG.random(32), 77])
+    assert dataset_of(content, missing="drop", na=("none", "77")).used.sum() == 32
+
+
+def test_dont_know_is_a_gap_in_an_ordered_answer_and_a_battery_is_pointed_out():
+    answers = ["Disagree", "Neutral", "Agree", "Don't know"] * 10
+    a, b = RNG.random((2, 40))
+    content = columns_csv(a=a, b=b, q1=answers, q2=answers[::-1], q3=answers)
+    assert "ordered answers" in dataset_of(content).notes[-1]
+    dataset = dataset_of(content, features=("q1",))
+    assert dataset.space.backward(dataset.scaled).ravel() == pytest.approx([1, 2, 3] * 10)
+
+
+def test_a_category_may_have_a_number_for_a_level():
+    content = columns_csv(drive=["front", "rear", "4"] * 10)
+    assert dataset_of(content, features=("drive",)).space.width == 3

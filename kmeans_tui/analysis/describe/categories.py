@@ -4,7 +4,7 @@ import numpy as np
 
 from kmeans_tui.analysis.describe.profile import CategoryProfile
 from kmeans_tui.analysis.describe.strength import Grouping
-from kmeans_tui.core.arrays import Ints
+from kmeans_tui.core.arrays import Floats, Ints
 from kmeans_tui.core.assess.scores import adjusted_rand_index, cross_table
 from kmeans_tui.data.features.transforms.answers import in_order
 
@@ -15,15 +15,19 @@ OTHER, MISSING = "(other)", "(missing)"
 def category_profile(
     column: str, is_feature: bool, names: tuple[str, ...], codes: Ints, grouping: Grouping
 ) -> CategoryProfile | None:
-    """`codes` are the used rows' places in `names`. None if the column hardly repeats itself."""
+    """`codes` are the used rows' places in `names`. None if it is constant or hardly repeats."""
     counts = np.bincount(codes[codes >= 0], minlength=len(names))
     kept = (-counts).argsort(kind="stable")[: np.count_nonzero(counts)]
-    if not len(kept) or (len(kept) > max(2, counts.sum() / 2) and not is_feature):
+    if (len(kept) < 2 and (not len(kept) or counts.sum() == len(codes))) or (
+        len(kept) > max(2, counts.sum() / 2) and not is_feature
+    ):
         return None
     kept = kept[:MOST_LEVELS]
     levels = [names[level] for level in kept]
-    if order := _natural_order(levels):
-        kept, levels = kept[[levels.index(level) for level in order]], list(order)
+    scale = in_order(levels) if len(levels) <= 30 else None
+    order = list(scale or _whole_numbers_in_order(levels))
+    order += [level for level in levels if level not in order]
+    kept, levels = kept[[levels.index(level) for level in order]], order
 
     new_code = np.full(len(names) + 1, len(levels))
     new_code[kept] = np.arange(len(kept))
@@ -41,13 +45,14 @@ def category_profile(
     overall, excess = shares[-1], shares[:-1] - shares[-1]
     differences = excess / np.sqrt(np.maximum(overall * (1 - overall), 0.02))
     differences[mass[:-1].sum(axis=1) == 0] = 0
+    marks = differences[np.arange(grouping.k), excess.argmax(axis=1)]
     known = cross_table(grouping.labels[is_known], codes[is_known], (grouping.k, len(levels)))
     return CategoryProfile(
         column,
         is_feature,
-        "category",
+        "ordered" if scale else "category",
         float(grouping.strengths(codes[None], tables)[0]),
-        differences[np.arange(grouping.k), excess.argmax(axis=1)],
+        _place_differences(mass[:, : len(scale)]) if scale else marks,
         tuple(levels),
         shares,
         differences,
@@ -56,9 +61,15 @@ def category_profile(
     )
 
 
-def _natural_order(levels: list[str]) -> tuple[str, ...] | None:
-    if len(levels) > 30:
-        return None
-    if all(level.lstrip("-").isdecimal() and len(level) < 16 for level in levels):
-        return tuple(sorted(levels, key=lambda level: (len(level), level)))
-    return in_order(levels)
+def _whole_numbers_in_order(levels: list[str]) -> list[str]:
+    are_whole = all(level.isdecimal() for level in levels)
+    return sorted(levels, key=lambda level: (len(level), level)) if are_whole else []
+
+
+def _place_differences(mass: Floats) -> Floats:
+    """From (clusters and all, answers) weights: each cluster's mean place, in deviations."""
+    places = np.arange(mass.shape[1])
+    shares = mass / np.maximum(mass.sum(axis=1, keepdims=True), 1e-300)
+    means = shares @ places
+    deviation = np.sqrt(shares[-1] @ (places - means[-1]) ** 2) or 1.0
+    return np.asarray(np.where(mass.any(axis=1), means - means[-1], 0)[:-1] / deviation)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +19,9 @@ from kmeans_tui.core.assess.stability import stability
 from kmeans_tui.core.distances import pairwise_squared
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.features.judging import roles
+from kmeans_tui.data.features.statistics import present
 from kmeans_tui.data.features.transforms.category import Category
+from kmeans_tui.data.features.transforms.globe import from_edge, western_edge
 from kmeans_tui.data.table import Column
 from kmeans_tui.errors import InputError
 
@@ -34,7 +36,15 @@ _OUTCOME_NAME = re.compile(
     r"|outcome|target|label|class|diagnosis)\b"
 )
 _CATEGORY_ROLES = roles.FLAG, roles.CODE, roles.LABEL
-_NAMING_ROLES = roles.IDENTIFIER, roles.COUNTER, roles.CONSTANT, "empty"
+# What a column that is not summed up is called, by its role.
+_PLAIN_KINDS = {
+    roles.IDENTIFIER: "identifier",
+    roles.COUNTER: "identifier",
+    roles.CONSTANT: "constant",
+    roles.DATES: "time",
+    "empty": "empty",
+    "the weight": "weight",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +129,10 @@ def numbers_of(clustering: Clustering, column: Column) -> Floats:
         numbers = clustering.table.moments(column.name) / 86_400
     else:
         numbers = dataset.values.numbers(column.name)
-    return numbers if len(numbers) == len(dataset.scaled) else numbers[dataset.used]
+    numbers = numbers if len(numbers) == len(dataset.scaled) else numbers[dataset.used]
+    if column.numbers is not None and column.name in clustering.dataset.space.longitudes:
+        return from_edge(numbers, western_edge(present(numbers)))
+    return numbers
 
 
 def _profiles(clustering: Clustering) -> Iterator[Profile]:
@@ -135,7 +148,7 @@ def _profiles(clustering: Clustering) -> Iterator[Profile]:
         profile: Profile | None = None
         if column.vectors is not None:
             profile = _vector_profile(clustering, column, grouping)
-        elif not is_feature and (role in _NAMING_ROLES or column in dataset.names.distinct_text):
+        elif not is_feature and _says_nothing(clustering, column):
             pass
         elif column.kind == "dates or times" and name not in as_categories:
             if (days := _days(clustering, column)) is not None:
@@ -147,10 +160,22 @@ def _profiles(clustering: Clustering) -> Iterator[Profile]:
         elif not np.isnan(values := numbers_of(clustering, column)).all():
             numbers[name] = values
             continue
-        kind = "text" if column.numbers is None else "identifier"
-        kind = role if role in (roles.CONSTANT, "empty") else kind
+        kind = _PLAIN_KINDS.get(dataset.skipped.get(name, ""), _PLAIN_KINDS.get(role, "text"))
         yield profile or Profile(name, is_feature, kind, 0.0, np.zeros(result.k))
-    yield from number_profiles(numbers, dates, features, grouping)
+    for each in number_profiles(numbers, dates, features, grouping):
+        if each.column in dataset.space.longitudes:
+            each = replace(each, means=from_edge(each.means, -180), medians=None, parts=None)
+        yield each
+
+
+def _says_nothing(clustering: Clustering, column: Column) -> bool:
+    """Whether it names or weighs the rows, or holds numbers that are no quantities."""
+    dataset, told = clustering.dataset, clustering.settings.weight
+    if column.kind == "dates or times":
+        return False
+    is_weight = told is not None and clustering.table.column(told) is column
+    has_no_figures = dataset.roles.get(column.name) in _PLAIN_KINDS
+    return is_weight or has_no_figures or column in dataset.names.distinct_text
 
 
 def _holds_categories(column: Column, role: str, is_feature: bool) -> bool:

@@ -16,6 +16,8 @@ CELLS_AT_ONCE = 150_000
 SAMPLED_ROWS = 5000
 MOST_BANDS = 16
 SKEWED = 1.0
+# With no name to go by, small skewed numbers are more often rates than amounts.
+LEAST_AMOUNT = 100
 # What it makes sense to add up, and what it does not however skewed it is.
 _AMOUNT = re.compile(
     r"\b(amount|amt|mnt|spend(ing)?|spent|sales|revenue|charges|purchases?|orders|total|income"
@@ -77,13 +79,15 @@ class _Figures:
         typical = means if medians is None else medians
         # An arrow must never point against the figures that stand beside it.
         agrees = np.sign(typical[:-1] - typical[-1]) == np.sign(self._differences[i])
-        is_amount = bool(_AMOUNT.search(words)) or self._skews[i] > SKEWED
+        is_amount = bool(_AMOUNT.search(words)) or (
+            self._skews[i] > SKEWED and means[-1] >= LEAST_AMOUNT
+        )
         parts = None
         if (
             is_amount
             and self._lowest[i] >= 0
             and not is_date
-            and not _RATE.search(words + name[-1])
+            and not _RATE.search(f"{words} {name}")
         ):
             totals = np.nan_to_num(means[:-1] / means[-1] * self._mass[i])
             parts = totals / totals.sum() if totals.sum() > 0 else None

@@ -44,7 +44,9 @@ class NumberProfile(Profile):
 
 @dataclass(frozen=True, eq=False)
 class CategoryProfile(Profile):
-    """A cluster's difference is that of the level which it has most in excess."""
+    """A cluster's difference is that of the level which it has most in excess or, for ordered
+    answers, that of its mean place on the scale.
+    """
 
     levels: tuple[str, ...]
     """Commonest first, or in their own order. Rare ones are pooled, and missing ones are last."""

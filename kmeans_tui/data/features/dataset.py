@@ -10,10 +10,12 @@ from kmeans_tui.core.results import Result
 from kmeans_tui.data.features.judging.choice import choose_features
 from kmeans_tui.data.features.judging.missing_codes import find_missing
 from kmeans_tui.data.features.judging.row_names import RowNames
+from kmeans_tui.data.features.judging.shapes import FEWEST_IN_A_BATTERY
 from kmeans_tui.data.features.placed import Placed, Recipe, filled_in, place
 from kmeans_tui.data.features.rows import Rows, select_rows, without_gaps
 from kmeans_tui.data.features.sample import Sample
 from kmeans_tui.data.features.space import Space
+from kmeans_tui.data.features.transforms.answers import in_order
 from kmeans_tui.data.features.treatment import Plan, stand_ins
 from kmeans_tui.data.features.values import Values
 from kmeans_tui.data.table import Table
@@ -163,6 +165,8 @@ def prepare(table: Table, settings: Settings, sample: Sample | None = None) -> D
         *rows.notes,
         *_wild_notes(placed, names),
     ]
+    if settings.features is None:
+        notes += _answer_notes(names, choice.skipped)
     if len({each.words for each in space.transforms}) > 1:
         notes.append(f"Scaling: {space.words}.")
     return Dataset(
@@ -192,6 +196,22 @@ def _unreadable_notes(placed: Placed) -> list[str]:
         for name, cells in placed.unreadable.items()
     ]
     return notes if len(notes) <= 4 else [*notes[:3], f"So have {len(notes) - 3:,} more columns."]
+
+
+def _answer_notes(names: RowNames, skipped: dict[str, str]) -> list[str]:
+    """A battery of worded answers is text, and so left out, but may be what the user came for."""
+    if list(skipped.values()).count("text") < FEWEST_IN_A_BATTERY:
+        return []
+    answers = [
+        column.name
+        for column, cells in names.sampled_text.items()
+        if column.name in skipped
+        and len(levels := set(cells) - {""}) < 15
+        and in_order(sorted(levels))
+    ]
+    if len(answers) < FEWEST_IN_A_BATTERY:
+        return []
+    return [f"These hold ordered answers, and can be chosen as features: {listing(answers)}."]
 
 
 def _wild_notes(placed: Placed, names: RowNames) -> Sequence[str]:

@@ -150,13 +150,16 @@ def _holds(condition: str, values: Values) -> Bools:
 def _for_sql(values: Values, name: str) -> "pl.Series":
     import polars as pl
 
-    table, column = values.table, values.table.column(name)
+    table = values.table
+    try:
+        column = table.column(name)
+    except InputError as error:
+        raise InputError(f'{error} A name with a space or a point goes in "quotes".') from None
     if column.kind == "numbers":
         return pl.Series(name, values.numbers(column.name), nan_to_null=True)
     if column.kind == "dates or times":
         milliseconds = pl.Series(name, table.moments(column.name) * 1000, nan_to_null=True)
         return milliseconds.round().cast(pl.Int64).cast(pl.Datetime("ms"))
-    cells = table.text(column.name).alias(name)
-    if cells.drop_nulls().is_in(["true", "false"]).all():
-        return cells == "true"
-    return cells
+    cells = table.text(column.name)
+    is_flag = cells.drop_nulls().is_in(["true", "false"]).all()
+    return (cells == "true" if is_flag else cells).alias(name)

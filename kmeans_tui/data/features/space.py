@@ -50,6 +50,11 @@ class Space:
         return only if isinstance(only, Globe) and len(self.transforms) == 1 else None
 
     @cached_property
+    def longitudes(self) -> list[str]:
+        globes = (each for each in self.transforms if isinstance(each, Globe))
+        return [each.columns[each.latitude_and_longitude][1] for each in globes]
+
+    @cached_property
     def is_embedding(self) -> bool:
         """Whether those are most of the space, so that only its rows can describe a cluster."""
         opaque = self.embedding_columns

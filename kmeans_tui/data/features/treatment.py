@@ -117,7 +117,7 @@ class Plan:
             return Category(name, self._levels(name))
         if column.kind == "dates or times":
             return Date(name, _SCALINGS.get(how or self._scale, "standard"))
-        if column.kind == "text" or column.numbers is None:
+        if column.numbers is None or (not how and _is_mostly_words(column)):
             if how:
                 raise InputError(f"Column {name} holds no numbers, so it can only be a category.")
             levels = self._levels(name)
@@ -187,6 +187,13 @@ def _of_rows(values: Floats, weights: Floats | None, which: Bools) -> tuple[Floa
     if weights is None or not weights[which].any():
         return values[which], None
     return values[which], weights[which]
+
+
+def _is_mostly_words(column: Column) -> bool:
+    """Such as a drive that is "front", "rear" or "4"."""
+    assert column.numbers is not None
+    numbers = int(np.count_nonzero(~np.isnan(column.numbers)))
+    return column.kind == "text" or (column.kind != "numbers" and column.unreadable >= numbers)
 
 
 def _partners(pairs: Sequence[tuple[str, str]]) -> Mapping[str, tuple[str, bool]]:

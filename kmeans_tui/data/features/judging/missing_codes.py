@@ -15,6 +15,7 @@ from kmeans_tui.text import count, listing
 _LOOKS_LIKE_A_CODE = re.compile(r"-?9+(\.9+)?|-?9+[78]|-(1|7+|8+|[1-9]00+)")
 # Surveys use a few side by side, as in -9, -8 and -7.
 MOST_CODES = 3
+TRUST_NUMBERS = "none"
 # The gap before a code is more than this many times the steps between true values.
 CLEAR_GAP = 2
 
@@ -22,7 +23,7 @@ CLEAR_GAP = 2
 def find_missing(table: Table, told: Sequence[str]) -> tuple[Values, list[str]]:
     """The table's values and a note on the codes. `told` is what the user gave as `--na`."""
     values = with_told_missing(table, told)
-    if _trusts_numbers(told):
+    if TRUST_NUMBERS in told:
         return values, []
     columns = {each.name: each.numbers for each in table.columns if each.numbers is not None}
     found, codes = _codes_by_column(columns), dict(values.missing_codes)
@@ -33,14 +34,10 @@ def find_missing(table: Table, told: Sequence[str]) -> tuple[Values, list[str]]:
 
 def with_told_missing(table: Table, told: Sequence[str]) -> Values:
     """Without looking for any codes."""
-    words = () if _trusts_numbers(told) else tuple(told)
+    words = tuple(word for word in told if word != TRUST_NUMBERS)
     given = tuple(number for number in map(_as_number, words) if number is not None)
     numeric = [each.name for each in table.columns if each.numbers is not None]
     return Values(table, dict.fromkeys(numeric, given) if given else {}, words)
-
-
-def _trusts_numbers(told: Sequence[str]) -> bool:
-    return [word.lower() for word in told] == ["none"]
 
 
 def _as_number(word: str) -> float | None:
@@ -52,7 +49,7 @@ def _as_number(word: str) -> float | None:
 
 
 def _codes_by_column(columns: dict[str, Floats]) -> dict[str, tuple[float, ...]]:
-    """A code has to prove itself once. It then holds wherever no true value lies beyond it."""
+    """A code has to prove itself once. It then holds wherever it stands apart from the rest."""
     suspects = {name: _apart_at_the_ends(present(numbers)) for name, numbers in columns.items()}
     repeats: Counter[float] = Counter()
     for name, values in suspects.items():
@@ -95,13 +92,16 @@ def _is_far_from(code: float, rest: Floats, is_proved: bool) -> bool:
     gap = max(low - code, code - high)
     if gap <= 0 or (low == high and not is_proved):
         return False
-    steps = np.diff(np.unique(rest[:: len(rest) // 20_000 + 1]))
+    distinct = np.unique(rest[:: len(rest) // 20_000 + 1])
+    if code > 0 and (distinct.round() % 10 == 9).mean() > 0.5:
+        return False  # Among prices such as 19 and 49, 99 is one more.
+    steps = np.diff(distinct)
     if not len(steps) or (gap >= high - low and gap > CLEAR_GAP * steps.max()):
         return True
     # A large amount may well be 999, but a negative one among positives needs only a clear gap.
     if code > 0 or (low < 0 and not is_proved):
         return False
-    return bool(gap > CLEAR_GAP * np.median(steps[:10]) or (is_proved and low >= 0))
+    return bool(gap > CLEAR_GAP * np.median(steps[:10]))
 
 
 def _notes(columns: dict[str, Floats], found: dict[str, tuple[float, ...]]) -> list[str]:

@@ -31,6 +31,7 @@ MOST_NAMED_CODES = 100
 _ID_NAME = re.compile(
     r"(.* )?(id|uid|uuid|guid|key|sku|ssn|ean|upc|isbn)( \d+)?|.* (no|nr|num|number|code|#)"
     r"|id [^ ]+|id (of|de|del) .*|no|nr|#|idx|row|(index|unnamed)( level)?( \d+)?|number"
+    r"|individual|person|subject|respondent|participant|patient|[a-z]{0,4}idn(o|um)"
     r"|row ?names?|zip|zipcode|postcode|phone|fips|seqn|编号|序号"
     r"|(customer|cust|user|client|order|item|product|host|row|record|sample|patient|account|acct"
     r"|member|store|movie|passenger|employee|emp|student|session|transaction|invoice|case|listing"
@@ -47,17 +48,19 @@ _DATE_NAME = re.compile(
 _CODE_NAME = re.compile(
     r"(.* )?(region|channel|type|group|zone|state|country|county|district|province|area code|site"
     r"|branch|sector|industry|occupation|gender|sex|race|ethnicity|religion|marital|status|origin"
-    r"|brand|colou?r|variety|cultivar|treatment|batch|season|weekday)"
+    r"|brand|colou?r|variety|cultivar|treatment|batch|season|weekday|mode|arms?|inst"
+    r"|institution|school|department)( [a-z]+)?|[a-z]+code\d*"
 )
 _QUANTITY_NAME = re.compile(
     r"(.* )?(n|num|number|count|total|children|kids?|rooms|bedrooms|bathrooms|cars|visits|size"
-    r"|rating|score|stars|level|quality|age|years)( .*)?"
+    r"|rating|score|stars|level|quality|age|years|doors|floors)( .*)?"
 )
 _WEIGHT_NAME = re.compile(
     r"(survey|sampling|design|final|case|population|pop|post ?strat\w*|rak\w+|analysis) ?"
     r"(weights?|wgt|wt)|[padf]weight|\w*wg(h)?t\d*|wt(int|mec|ss|fin)\w*|(per|hh)wt"
 )
 _PLAIN_WEIGHT_NAME = re.compile(r"(.* )?(weights?|wt|w)")
+_DIFFERENCE = re.compile(r"(d|delta|diff|change|error|sd) ")
 _LATITUDE_NAME = re.compile(r"(.* )?(lat|latitude)( deg(rees)?)?")
 _LONGITUDE_NAME = re.compile(r"(.* )?(lon|lng|long|longitude)( deg(rees)?)?")
 
@@ -111,7 +114,11 @@ def coordinate_pairs(numbers: Mapping[str, Floats]) -> list[tuple[str, str]]:
         found = {}
         for name, values in numbers.items():
             match = pattern.fullmatch(words_of(name))
-            if match and (np.abs(values) > reach).sum() <= len(values) // 100:
+            if (
+                match
+                and not _DIFFERENCE.match(match[0])
+                and (np.abs(values) > reach).sum() <= len(values) // 100
+            ):
                 found[match[1]] = name
         return found
 
@@ -167,13 +174,14 @@ def _role_by_name(facts: _Facts) -> str | None:
         return IDENTIFIER
     if facts.is_whole and _ID_NAME.fullmatch(words):
         return IDENTIFIER
-    if _DATE_NAME.fullmatch(words) and _are_dates(facts):
+    if _are_days(facts) or (_DATE_NAME.fullmatch(words) and _are_dates(facts)):
         return DATES
     # A parcel's weight is a feature. A survey's says so, or is scaled to average one.
     if facts.low >= 0 and facts.low < facts.high:
         if _WEIGHT_NAME.fullmatch(words):
             return WEIGHT
-        if _PLAIN_WEIGHT_NAME.fullmatch(words) and abs(facts.values.mean() - 1) < 0.02:
+        leeway = 0.2 if words == "wt" else 0.02
+        if _PLAIN_WEIGHT_NAME.fullmatch(words) and abs(facts.values.mean() - 1) < leeway:
             return WEIGHT
     return None
 
@@ -212,10 +220,11 @@ def _coded_role(facts: _Facts, company: _Company) -> str | None:
         return LABEL
     if company.has_fellows(facts):
         return None
-    if len(levels) == 2:
-        return FLAG if (facts.low, facts.high) == (0, 1) else CODE
-    # Counts begin at 0, and codes at 1.
-    return CODE if len(levels) == 3 and facts.low > 0 and facts.high - facts.low == 2 else None
+    if (facts.low, facts.high) == (0, 1):
+        return FLAG
+    # Counts begin at 0 or wherever they like. Codes begin at 1, and waves of a study at a year.
+    begins_as_codes_do = facts.low == 1 or 1900 <= facts.low <= 2100
+    return CODE if begins_as_codes_do and facts.high - facts.low <= 2 else None
 
 
 def _counts_rows(facts: _Facts) -> bool:
@@ -242,11 +251,17 @@ def _is_leading_identifier(facts: _Facts, company: _Company) -> bool:
     return bool(not company.has_header and is_long and len(np.unique(head)) > 0.9 * len(head))
 
 
+def _are_days(facts: _Facts) -> bool:
+    """Dates as 20240131. An amount that large would not keep to twelve months and 31 days."""
+    if not (facts.is_whole and facts.low >= 19000101 and facts.high <= 21001231):
+        return False
+    months, days = np.divmod(facts.values[:1000] % 10_000, 100)
+    return bool(((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)).all())
+
+
 def _are_dates(facts: _Facts) -> bool:
-    """Dates as 20240131, as a spreadsheet's day numbers, or as time since 1970."""
+    """Dates as a spreadsheet's day numbers, or as time since 1970."""
     low, high = facts.low, facts.high
     if "date" in facts.words and low >= 10_000 and high <= 70_000:
-        return True
-    if facts.is_whole and low >= 19000101 and high <= 21001231:
         return True
     return any(low >= 6e8 * unit and high <= 4e9 * unit for unit in (1, 1e3, 1e6, 1e9))

@@ -82,24 +82,25 @@ class RowNames:
         return [text or f"row {self.number_of(row)}" for text, row in zip(found, rows, strict=True)]
 
     @cached_property
-    def distinct_text(self) -> dict[Column, float]:
-        """The text columns that hardly repeat, with the mean length of their cells."""
-        texts = {
-            at: column
-            for at, column in enumerate(self.table.columns)
-            if column.kind in ("text", "text mixed with numbers")
-            and not _PRIVATE.fullmatch(roles.words_of(column.name))
-        }
+    def sampled_text(self) -> dict[Column, list[str]]:
+        """Some cells of each column of text."""
+        columns = self.table.columns
+        texts = [at for at, each in enumerate(columns) if each.kind.startswith("text")]
         if not texts:
             return {}
-        most = max(20, min(SAMPLED_ROWS, 100_000 // len(self.table.columns)))
+        most = max(20, min(SAMPLED_ROWS, 100_000 // len(columns)))
         sample = self.table.take(spaced_sample(self.table.rows, most).tolist())
+        return {columns[at]: [row[at] for row in sample] for at in texts}
+
+    @cached_property
+    def distinct_text(self) -> dict[Column, float]:
+        """The text columns that hardly repeat, with the mean length of their cells."""
         found = {}
-        for at, column in texts.items():
-            cells = [row[at] for row in sample]
+        for column, cells in self.sampled_text.items():
             # Long texts may repeat, as the same complaint does, and are still no categories.
             length = sum(map(len, cells)) / len(cells)
-            if _is_mostly_distinct(cells) or (length > 25 and len(set(cells)) > 30):
+            is_distinct = _is_mostly_distinct(cells) or (length > 25 and len(set(cells)) > 30)
+            if is_distinct and not _PRIVATE.fullmatch(roles.words_of(column.name)):
                 found[column] = length
         return found
 

@@ -9,6 +9,10 @@ _NEGATIVE = (
     "disagree|dissatisfied|unsatisfied|unlikely|unimportant|unhappy|bad|poor|difficult|hard|low"
 )
 _MIDDLE = re.compile(r"neutral|neither.*|undecided|unsure|not sure|medium|moderate|average|ok(ay)?")
+_NO_ANSWER = re.compile(
+    r"(i )?(do ?n.?t know|prefer not to \w+|can.?t (say|choose)).*|not applicable|does not apply"
+    r"|no (answer|opinion|response)|refused|declined|skipped|unknown"
+)
 _STRENGTH = {
     **dict.fromkeys(("extremely", "completely", "totally"), 4.0),
     **dict.fromkeys(("strongly", "very", "highly"), 3.0),
@@ -32,8 +36,16 @@ _LADDERS = (
 )
 
 
+def is_no_answer(level: str) -> bool:
+    return bool(_NO_ANSWER.fullmatch(level.lower()))
+
+
 def in_order(levels: Sequence[str]) -> tuple[str, ...] | None:
-    """The levels from lowest to highest, if there are three or more and all are on one scale."""
+    """The levels from lowest to highest, if there are three or more and all are on one scale.
+
+    "Don't know" and its kin have no place on it, and are left out.
+    """
+    levels = [level for level in levels if not is_no_answer(level)]
     words = [" ".join(re.split(r"[\s_]+", level.lower())) for level in levels]
     ways = [_by_leading_number(words), list(map(_by_poles, words))]
     ways += [_by_ladder(ladder, words) for ladder in _LADDERS]

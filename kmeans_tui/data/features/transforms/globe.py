@@ -72,6 +72,18 @@ class Globe(Transform):
         return f"{self.column}, {self.other} ({'xyz'[dimension]})"
 
 
+def western_edge(longitudes: Floats) -> float:
+    """Where to cut the globe open: in the middle of the widest band that has none of them."""
+    around = np.append(np.sort(longitudes), longitudes.min() + 360)
+    widest = int(np.diff(around).argmax())
+    return float(around[widest] + around[widest + 1]) / 2 - 360
+
+
+def from_edge(longitudes: Floats, west: float) -> Floats:
+    """The same longitudes, running on from `west` without a jump. -180 gives the usual ones."""
+    return np.asarray((longitudes - west) % 360 + west)
+
+
 def kilometres_between(these: Floats, those: Floats) -> Floats:
     """Along the surface, between matching rows of places. A mean lies below it, and is raised."""
     sines = np.sqrt(squared_norms(np.cross(these, those)))

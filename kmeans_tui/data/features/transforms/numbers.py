@@ -1,6 +1,7 @@
 """Columns of one number each: plain ones, skewed amounts, dates and ordered answers."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, ClassVar, Literal, Self, TypeAlias
@@ -10,6 +11,7 @@ import numpy as np
 from kmeans_tui.core.arrays import Bools, Floats, typical_row
 from kmeans_tui.data.features.judging.shapes import by_ratio, tame_limits
 from kmeans_tui.data.features.statistics import mean_and_deviation
+from kmeans_tui.data.features.transforms.answers import is_no_answer
 from kmeans_tui.data.features.transforms.base import Transform
 from kmeans_tui.data.features.values import Values
 from kmeans_tui.errors import InputError
@@ -177,7 +179,7 @@ class Ordered(Number):
         return "as an ordered answer"
 
     def read(self, values: Values) -> Floats:
-        return places_in(self.levels, self.column, values, first=1)
+        return places_in(self.levels, self.column, values, first=1, is_gap=is_no_answer)
 
     def bend(self, values: Floats) -> Floats:
         # A new answer has no place on the scale, so it points to no cluster more than another.
@@ -187,10 +189,17 @@ class Ordered(Number):
         return np.asarray(values[:, 0] == STRANGER)
 
 
-def places_in(levels: tuple[str, ...], column: str, values: Values, first: int) -> Floats:
+def places_in(
+    levels: tuple[str, ...],
+    column: str,
+    values: Values,
+    first: int,
+    is_gap: Callable[[str], bool] = lambda level: False,
+) -> Floats:
     """For each row, the place of its cell among `levels`; STRANGER if it is none of them."""
     found = values.levels(column)
-    known = {name.lower(): place for place, name in enumerate(levels, first)}
+    known: dict[str, float] = {name.lower(): place for place, name in enumerate(levels, first)}
+    known |= {name.lower(): np.nan for name in found.names if is_gap(name)}
     # A gap has the code -1, and so takes the NaN at the end.
     places = np.array([*(known.get(name.lower(), STRANGER) for name in found.names), np.nan])
     return places[found.codes, None]

@@ -76,15 +76,16 @@ class Painter:
             text.widths[0] = min(text.widths[0], LONGEST_TITLE)
             return text.narrowed(0, width, SHORTEST_TITLE)
 
-        # What does not fit goes in this order: the strengths, the ends of names, other clusters.
+        # What does not fit goes in this order: the strengths, the ends of names, the figures for
+        # all rows (which the status line has too), and then other clusters.
         fixed, clusters = [0, 1, 2], range(len(nearby))
         text = as_text(fixed, clusters)
         if text.width > width or text.widths[0] < min(24, as_text([0], ()).widths[0]):
-            fixed = [0, 2]
+            fixed = [0, 2] if as_text([0, 2], clusters).width <= width else [0]
             text = as_text(fixed, clusters)
             clusters = fitting_clusters(text, len(fixed), nearby.index(study.cluster), width)
             text = as_text(fixed, clusters).narrowed(0, width)
-        heading, *lines = text.evened(len(fixed) - 1, width).lines()
+        heading, *lines = text.evened(max(1, len(fixed) - 1), width).lines()
         spans = text.spans()
         lines[study.place - first].stylize(
             self.look.spotlight + Style(bold=True),
