@@ -71,7 +71,7 @@ class Blocks:
         frame = self._parse_wide(rows) if self._width > WIDE else None
         if frame is None:
             frame = pl.read_csv(self._header + rows, separator=self._separator, infer_schema=False)
-        if b"'" in rows and DISTANCE_COLUMN in self._layout.headings:
+        if DISTANCE_COLUMN in self._layout.headings and b"'" in rows:
             # An export of ours puts an apostrophe before whatever a spreadsheet would run.
             return frame.select(pl.all().str.replace(f"^'({FORMULA})", "${1}"))
         return frame

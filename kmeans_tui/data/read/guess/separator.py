@@ -6,6 +6,7 @@ from collections import Counter
 from kmeans_tui.data.read.spelling import is_number
 from kmeans_tui.settings.reading import GAPS, ONE_COLUMN, ReadingError
 
+LINES_LOOKED_AT = 2000
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
 _COMMENT = re.compile(r"(?m)^[ \t]*(?:#[ #]|#$|```).*\n?")
 # The ways in which white space parts cells, in order of preference.
@@ -15,7 +16,8 @@ _WHITE_SPACE = {"\t": r"\t", " ": r"[ \t]+", GAPS: r"[ \t]{2,}|\t"}
 def find_separator(head: str, decimal: str | None) -> str:
     if told := re.match(r'"?sep=([ -~\t])"?\s*\n', head):
         return told[1]
-    masked = _QUOTED.sub("~", _COMMENT.sub("", head) or head).replace("\0", "")
+    start = "\n".join(head.split("\n", LINES_LOOKED_AT)[:LINES_LOOKED_AT])
+    masked = _QUOTED.sub("~", _COMMENT.sub("", start) or head).replace("\0", "")
     lines = [line for line in masked.split("\n") if line.strip()][:100]
     # Titles and footnotes would outvote the rows of a short table.
     tabular = [line for line in lines if not _is_prose(line)] or lines
