@@ -63,6 +63,8 @@ def evidence(profile: Profile, cluster: int, with_spread: bool = False) -> str:
     """Such as "Churn = Yes 48% (all: 27%)" or "income: median 71,400 (all: 51,380)"."""
     line = line_for(profile, cluster)
     own, overall = line.cell(cluster).text, line.cell(-1).text
+    if isinstance(profile, CategoryProfile) and profile.mean_places is not None:
+        return f"{profile.column}: {own} (all: {overall}), where 1 is {profile.levels[0]}"
     if not isinstance(profile, NumberProfile):
         return f"{line.title} {own} (all: {overall})"
     if with_spread and profile.medians is None and profile.kind != "date":
@@ -104,7 +106,7 @@ def _start_of(text: str) -> str:
 
 @dataclass(frozen=True)
 class Line:
-    """One line of the table of profiles: a column of numbers, or one level of a category."""
+    """One line of the table of profiles: a number, a place on a scale, or one level of a category."""
 
     profile: Profile
     level: int | None = None
@@ -116,6 +118,8 @@ class Line:
         profile = self.profile
         if isinstance(profile, CategoryProfile) and self.level is not None:
             return f"{profile.column} = {profile.levels[self.level]}"
+        if isinstance(profile, CategoryProfile):
+            return f"{profile.column} (place)"
         return f"share of all {profile.column}" if self.is_of_parts else profile.column
 
     def cell(self, cluster: int) -> Cell:
@@ -133,6 +137,10 @@ class Line:
             heat = None if cluster < 0 else float(profile.differences[cluster])
             is_plain = math.isfinite(value) and profile.kind != "date"
             return Cell(figure(profile, value), value if is_plain else None, heat=heat)
+        if isinstance(profile, CategoryProfile) and profile.mean_places is not None:
+            place = float(profile.mean_places[cluster])
+            heat = None if cluster < 0 else float(profile.differences[cluster])
+            return Cell(f"{place:.1f}", place, heat=heat) if math.isfinite(place) else Cell("-")
         return Cell(profile.kind, is_quiet=True) if cluster < 0 else Cell(heat=0)
 
 
@@ -157,7 +165,7 @@ def cited_within(
 
 def line_for(profile: Profile, cluster: int | None = None) -> Line:
     """A category stands by the level that marks a cluster or, with none, that varies most."""
-    if not isinstance(profile, CategoryProfile):
+    if not isinstance(profile, CategoryProfile) or profile.mean_places is not None:
         return Line(profile)
     if (yes := _yes_of(profile)) is not None:
         return Line(profile, yes)
@@ -172,7 +180,8 @@ def lines_for(profile: Profile) -> list[Line]:
         return [line_for(profile), *parts_line([profile])]
     reach = np.ptp(profile.shares[:-1], axis=0)
     levels = (-reach).argsort(kind="stable")[:LEVELS_LISTED]
-    return [Line(profile, level) for level in sorted(levels.tolist())]
+    lines = [Line(profile, level) for level in sorted(levels.tolist())]
+    return lines if profile.mean_places is None else [Line(profile), *lines]
 
 
 def parts_line(profiles: Sequence[Profile]) -> list[Line]:

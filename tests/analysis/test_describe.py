@@ -163,3 +163,11 @@ def test_a_long_series_of_measurements_is_described_by_its_columns():
     years = {str(1960 + i): each for i, each in enumerate(values.T)}
     about, _ = profiles_of(clustered(columns_csv(land=[f"L{i}" for i in range(90)], **years), 3))
     assert "high" in profiles.description(about, 0) or "low" in profiles.description(about, 0)
+
+
+def test_an_ordered_answer_reads_as_its_mean_place():
+    mood = ["Agree", "Strongly agree", "Don't know"] * 10 + ["Disagree"] * 20
+    about, by_name = profiles_of(clustered(columns_csv(mood=mood), 2, missing="drop"))
+    high = int(by_name["mood"].differences.argmax())
+    assert profiles.description(about, high) == "high mood"
+    assert profiles.evidence(by_name["mood"], high) == "mood: 2.5 (all: 1.8), where 1 is Disagree"

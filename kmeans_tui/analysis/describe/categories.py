@@ -46,18 +46,22 @@ def category_profile(
     differences = excess / np.sqrt(np.maximum(overall * (1 - overall), 0.02))
     differences[mass[:-1].sum(axis=1) == 0] = 0
     marks = differences[np.arange(grouping.k), excess.argmax(axis=1)]
+    mean_places = None
+    if scale:
+        mean_places, marks = _places(mass[:, : len(scale)])
     known = cross_table(grouping.labels[is_known], codes[is_known], (grouping.k, len(levels)))
     return CategoryProfile(
         column,
         is_feature,
         "ordered" if scale else "category",
         float(grouping.strengths(codes[None], tables)[0]),
-        _place_differences(mass[:, : len(scale)]) if scale else marks,
+        marks,
         tuple(levels),
         shares,
         differences,
         codes,
         adjusted_rand_index(known),
+        mean_places,
     )
 
 
@@ -66,10 +70,9 @@ def _whole_numbers_in_order(levels: list[str]) -> list[str]:
     return sorted(levels, key=lambda level: (len(level), level)) if are_whole else []
 
 
-def _place_differences(mass: Floats) -> Floats:
-    """From (clusters and all, answers) weights: each cluster's mean place, in deviations."""
-    places = np.arange(mass.shape[1])
-    shares = mass / np.maximum(mass.sum(axis=1, keepdims=True), 1e-300)
-    means = shares @ places
-    deviation = np.sqrt(shares[-1] @ (places - means[-1]) ** 2) or 1.0
-    return np.asarray(np.where(mass.any(axis=1), means - means[-1], 0)[:-1] / deviation)
+def _places(mass: Floats) -> tuple[Floats, Floats]:
+    """From (clusters and all, answers) weights: the mean places, and the clusters' differences."""
+    places, totals = np.arange(1, mass.shape[1] + 1), mass.sum(axis=1)
+    means = np.divide(mass @ places, totals, out=np.full(len(mass), np.nan), where=totals > 0)
+    deviation = np.sqrt(mass[-1] @ (places - means[-1]) ** 2 / (totals[-1] or 1)) or 1.0
+    return means, np.nan_to_num((means[:-1] - means[-1]) / deviation)

@@ -57,6 +57,8 @@ class CategoryProfile(Profile):
     codes: Ints
     """The level of each used row."""
     rand_index: float
+    mean_places: Floats | None
+    """For ordered answers: in each cluster and then in all rows, where the lowest is 1."""
 
     def mark_of(self, cluster: int) -> int:
         """The level that sets a cluster apart."""
