@@ -106,7 +106,7 @@ def _start_of(text: str) -> str:
 
 @dataclass(frozen=True)
 class Line:
-    """One line of the table of profiles: a number, a place on a scale, or one level of a category."""
+    """One line of the table: a number, a place on a scale, or one level of a category."""
 
     profile: Profile
     level: int | None = None
