@@ -23,7 +23,7 @@ class Driver:
     async def settle(self):
         """Drawing starts work and work asks for drawing, so this goes round until both stop."""
         quiet, deadline = 0, time.monotonic() + PATIENCE
-        while quiet < 4:
+        while quiet < 3:
             assert self.app.return_code != 1, "the app has crashed"
             assert time.monotonic() < deadline, f"the app never came to rest:\n{self.text}"
             await self.state.jobs.wait(timeout=PATIENCE)

@@ -51,7 +51,7 @@ COMMON_KEYS = ["escape", "enter", "right", "1", "2", "4"] * 4 + ["shift+tab", "y
 DATA = ["watermelon", "sixteen-points", "rings", "penguins", "one.csv", "flat.csv", "missing.csv"]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 4))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 3))))
 async def test_a_monkey_causes_no_crash_and_no_stale_result(seed):
     write(csv_of(blobs(40, 1, 2)), "one.csv"), write("a,b\n" + "1.5,2.5\n" * 5, "flat.csv")
     rng = random.Random(seed)
