@@ -53,6 +53,7 @@ async def test_one_iteration_of_sixteen_points_can_be_checked_by_hand():
         centers = [SIXTEEN[row] for row in (3, 2, 1, 13)]
         await app.press("right")
         labels = check_assignment(app, centers)
+        assert "A tie goes to the lower number." in app.text
         await app.press("right")
         means = []
         for cluster, (x, y) in enumerate(centers):
@@ -85,6 +86,9 @@ async def test_the_worksheet_of_many_clusters_still_shows_each_rows_least():
     async with running(write(csv_of(blobs(400, 30, 40))), k=40, k_range=range(1, 3)) as app:
         await app.press("w", "right", ".")
         assert "least" in app.text and "Row 0 is in cluster" in app.text
+        await app.resize(140, 44)
+        assert "Row 0 to each center" in app.text and " 39: " in app.text
+        await app.resize(80, 24)
         await app.press("right", *">" * 15)
         assert "center 39" in app.text
 
@@ -155,6 +159,8 @@ async def test_k_means_plus_plus_is_watched_and_then_run():
         await app.press("v", "right", "right", "right", "left")
         assert "chosen 2 of 5 centers" in app.text and "odds of being center 2" in app.text
         watched = app.state.playbacks[0].steps[0].centers
+        x, y = app.state.opened.dataset.space.backward(watched)[1]
+        assert f" 1 at ({number(x)}, {number(y)})" in app.text
         await app.press("escape")
         assert "random+search" in app.text
         await app.press("v", *["right"] * 6)

@@ -110,11 +110,27 @@ class WorksheetPane(Pane):
         note = if_it_fits(self._wrapped(Text(sheet.note, look.muted)), rows)
         places = if_it_fits(packed(places, self.size.width), rows)
         squares = if_it_fits(squares, rows)
+        if selected is not None and not squares:
+            squares = if_it_fits(self._distances_of(selected, dataset, step, colours, look), rows)
+        if any(map(_took_lowest_of_a_tie, sheet.rows)):
+            note += if_it_fits([Text("A tie goes to the lower number.", look.muted)], rows)
         # These only help, so they give way to any row of a table that could be shown whole.
         rows = len(dataset.scaled) if len(dataset.scaled) <= spare else 2 * rows
         explanation = if_it_fits(self._wrapped(Text(sheet.explanation, look.muted)), rows)
         gap = if_it_fits([Text(), Text()], rows)
         return [*explanation, *places, *gap[:1]], [*gap[1:], *conclusion, *squares, *note]
+
+    def _distances_of(
+        self, row: int, dataset: Dataset, step: Step, colours: Ints, look: Look
+    ) -> list[Text]:
+        """One row's squared distances, without their working."""
+        (work,) = worksheet(dataset, [step], [row]).rows
+        figures = [
+            swatch(cluster, colours, look) + f": {number(square, 3)}"
+            for cluster, square in enumerate(work.squares)
+        ]
+        heading = Text(f"Row {file_row(dataset, row)} to each center:", look.muted)
+        return [heading, *packed(figures, self.size.width)]
 
     def _table(
         self,
@@ -192,6 +208,11 @@ class WorksheetPane(Pane):
             line.plain = line.plain.replace(_GLUE, " ")
             line.pad_left(indent)
         return lines
+
+
+def _took_lowest_of_a_tie(work: RowWork) -> bool:
+    least = work.squares[work.nearest]
+    return work.squares.count(least) > 1 and work.squares.index(least) == work.nearest
 
 
 def _table_in(

@@ -8,11 +8,14 @@ import numpy as np
 from rich.text import Text
 from textual.app import ComposeResult
 
+from kmeans_tui.core.arrays import Floats
 from kmeans_tui.core.start import Method
 from kmeans_tui.plot.look import Look
+from kmeans_tui.plot.plane import Plane
 from kmeans_tui.plot.scatter import Scene
 from kmeans_tui.plot.summaries import swatch
 from kmeans_tui.settings.clustering import Settings
+from kmeans_tui.text import feature_value
 from kmeans_tui.ui.commands import Command, Groups, Hint
 from kmeans_tui.ui.state.runs import Playback
 from kmeans_tui.ui.state.state import State
@@ -120,11 +123,10 @@ class SeedingView(View):
         if seeded:
             ramp = (("●", look.shade(share)) for share in np.linspace(0, 1, SHADES).tolist())
             lines += [Text.assemble(("low ", look.muted), *ramp, (" high", look.muted)), Text()]
-        cells = backdrop.cells_of(run.steps[0].centers).astype(int).tolist()
         room = max(self._rule.size.height - len(lines), 0)
         for number in range(max(self._chosen - room, 0), self._chosen):
-            place = backdrop.describe(*cells[number])
-            lines.append(Text.assemble(swatch(number, run.colours, look), f" near {place}"))
+            place = _on_axes(backdrop.plane, run.steps[0].centers[number])
+            lines.append(Text.assemble(swatch(number, run.colours, look), f" at {place}"))
         self._rule.show(lines, "k-means++")
 
     def status(self, width: int, look: Look) -> list[Text | LinkedLine]:
@@ -143,3 +145,11 @@ class SeedingView(View):
         else:
             then = "Press → or Enter to run k-means from these centers."
         return [track, Text(sentence), Text(then, look.muted)]
+
+
+def _on_axes(plane: Plane, center: Floats) -> str:
+    x, y = plane.project(center[None])[0].tolist()
+    values = plane.x_axis.value_at(x), plane.y_axis.value_at(y)
+    # Scaling there and back can leave a trace where there should be a zero.
+    shown = (feature_value(round(each, 12)) for each in values if each is not None)
+    return f"({', '.join(shown)})"
