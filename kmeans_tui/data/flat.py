@@ -36,6 +36,8 @@ def flat(column: pl.Series) -> pl.Series:
     if isinstance(dtype, pl.List | pl.Array) and dtype.inner.is_numeric():
         items = column.cast(pl.List(pl.String)).list.eval(pl.element().fill_null("null"))
         return ("[" + items.list.join(", ") + "]").alias(column.name)
+    if isinstance(dtype, pl.Datetime):
+        return _moments(column)
     if dtype == pl.Time:
         return column.dt.to_string("%H:%M:%S%.f")
     if isinstance(dtype, pl.Duration):
@@ -64,13 +66,19 @@ def _spelled_bytes(value: bytes) -> str:
     return text if text.isprintable() else value.hex()
 
 
+def _moments(column: pl.Series, zone: str = "") -> pl.Series:
+    """With every digit of the column's unit, which a plain cast cuts down to six."""
+    places = 9 if getattr(column.dtype, "time_unit", "") == "ns" else 6
+    return column.dt.to_string(f"%Y-%m-%d %H:%M:%S%.{places}f{zone}")
+
+
 def _zoned(column: pl.Series, zone: str) -> pl.Series:
     """Polars stores a zone such as +05:30, or one that it does not know, but cannot print it."""
     in_utc = column.dt.convert_time_zone("UTC")
     if offset := re.fullmatch(r"([-+])(\d\d):(\d\d)", zone):
         shift = timedelta(hours=int(offset[1] + offset[2]), minutes=int(offset[1] + offset[3]))
-        return (in_utc.dt.replace_time_zone(None) + shift).cast(pl.String) + zone
-    return (column if zone in _known_zones() else in_utc).cast(pl.String)
+        return _moments(in_utc.dt.replace_time_zone(None) + shift) + zone
+    return _moments(column if zone in _known_zones() else in_utc, "%:z")
 
 
 def _extension(column: pl.Series, dtype: pl.BaseExtension) -> pl.Series:

@@ -119,6 +119,11 @@ def test_a_columns_name_is_never_a_pattern(cli, form, name):
     assert table.take([1])[0][:4] == ["Elm, old", "80.25", "14", "Elm, old"]
 
 
+def test_nanoseconds_are_kept():
+    moments = pl.Series("t", [123]).cast(pl.Datetime("ns")).to_frame()
+    assert table_of(saved(moments.write_parquet)).take([0]) == [["1970-01-01 00:00:00.000000123"]]
+
+
 def test_a_time_zone_that_is_an_offset():
     moments = pl.Series("t", [0]).cast(pl.Datetime("us", "Turkey")).to_frame()
     # Polars will not make such a column, so another zone's name is written over.

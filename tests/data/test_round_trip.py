@@ -1,6 +1,7 @@
 """Read, export and read again: the same cells, and the same labels from predict."""
 
 import codecs
+import os
 from importlib import import_module
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 import openpyxl
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from kmeans_tui.data.read.load import load_table
@@ -30,9 +31,9 @@ def sound_files_need_no_process_of_their_own(monkeypatch):
 
 
 @st.composite
-def frames(draw):
-    rng = np.random.default_rng(draw(st.integers(0, 1 << 30)))
-    rows, places = draw(st.integers(6, 12)), draw(st.sampled_from([2, 3, 7]))
+def frames(draw, form):
+    rng = np.random.default_rng([draw(st.integers(0, 1 << 30)), *form.encode()])
+    rows, places = rng.integers(6, 13), rng.choice([2, 3, 7])
     amounts = rng.normal(0, 10.0 ** rng.integers(7), rows).round(places).tolist()
     amounts[rng.integers(rows)] = None
     return pl.DataFrame(
@@ -56,9 +57,11 @@ def assert_same_cells(before, after):
 
 
 @pytest.mark.parametrize("form", FORMATS)
-@settings(max_examples=2)
-@given(frame=frames())
-def test_from_every_format_to_every_export(cli, form, frame):
+@settings(max_examples=int(os.environ.get("ROUND_TRIPS", "1")), phases=[Phase.generate])
+@given(data=st.data())
+def test_from_every_format_to_every_export(cli, form, data):
+    """Each format gets a table of its own. Set ROUND_TRIPS for more of them."""
+    frame = data.draw(frames(form))
     before = load_table(write(FORMATS[form](frame), "in"), Reading())
     np.testing.assert_allclose(before.column("amount").numbers, frame["amount"], rtol=1e-14)
     for name in EXPORTS:

@@ -12,6 +12,7 @@ from kmeans_tui.data.read.file import File
 from kmeans_tui.data.read.grid import Grid, grid_of, unreadable
 from kmeans_tui.data.read.isolated import LibraryError, call_isolated
 from kmeans_tui.settings.reading import Reading
+from kmeans_tui.text import listing
 
 _READERS = {
     formats.SPSS: ("read_sav", "an SPSS file"),
@@ -36,8 +37,17 @@ def read(file: File, reading: Reading) -> Grid:
         raise unreadable(file.title, what, error) from None
     require_room_for(0, len(columns))
     frame = pl.DataFrame({str(name): _column(values) for name, values in columns.items()})
+    # Keeping these codes would make the export read back as other numbers than were clustered.
+    declared = [name for name in frame.columns if frame.get_column(name).has_nulls()]
+    notes = (
+        (f"Missing values in {listing(declared)} are exported as blanks, whatever their code.",)
+        if declared
+        else ()
+    )
     plan = Reading(encoding=reading.encoding)
-    return replace(grid_of(frame), plan=plan, value_labels=value_labels, extras="its labels")
+    return replace(
+        grid_of(frame), plan=plan, notes=notes, value_labels=value_labels, extras="its labels"
+    )
 
 
 def _from_catalog(file: File, label_sets: dict[str, str]) -> dict[str, dict[float | str, str]]:

@@ -38,6 +38,7 @@ class Body:
         rows = [row for row, count in zip(rows, counts, strict=True) if 3 * count >= usual]
         self.rows = rows[len(rows) // 2 :][-20:]
         self.width = Counter(len(row) for row in reversed(self.rows)).most_common(1)[0][0]
+        self._starts_with_numbers = all(is_number(row[0]) for row in rows)
         self.numeric: list[int] = []
         for i in range(self.width):
             numbers, words = tally([row[i] for row in self.rows if i < len(row)])
@@ -63,5 +64,5 @@ class Body:
         if not starts_like_a_comment(row):
             return False
         numbers, words = tally(self.values_in(row))
-        is_commented_out = 0 in self.numeric and row[0].lstrip()[1:2] in ("", " ")
+        is_commented_out = self._starts_with_numbers and row[0].lstrip()[1:2] in ("", " ")
         return len(row) != self.width or words > numbers or is_commented_out

@@ -30,6 +30,9 @@ def find_header(rows: dict[int, Row], body: Body) -> tuple[int, int]:
     below = [rows[line] for line in lines if line > first]
     if _are_labels(rows[first], below, [rows[line] for line in upper], body):
         header = [_top_of(upper[0] if upper else first, lines, rows, body), first]
+        header += takewhile(
+            lambda line: is_units(rows[line], body), lines[lines.index(first) + 1 :]
+        )
     if header:
         return header[0], sum(header[0] <= line <= header[-1] for line in lines)
     while first - 1 in above and len(rows[first - 1]) == body.width and filled(rows[first - 1]) > 1:
