@@ -191,6 +191,7 @@ TRIPLES = "Elm,25,140\nFir,35,90\nOak,72,310\n"
         ("year,a\n2019,2050\n2020,5\n2021,6\n", "year a", 3),
         ("n,a\nAsh,1\n# 94,2\n0072,3\n0075,5\n", "n a", 4),
         ("x,y\n1,2\n# 9,2\n7,3\n8,5\n", "x y", 3),
+        ("n,a,t\nAsh,1,x\n#1 Auto,2\nElm,3,y\nFir,5,z\n", "n a t", 4),
         ("Zed,31,\n" + TRIPLES, "column_1 column_2 column_3", 4),
         ("t,v,v\ns,mV,V\n1,2.5,3\n2,3.5,1\n", "t v v_2", 2),
         (",a,b\nunit,kg,cm\n" + TRIPLES, "unit a b", 3),

@@ -65,4 +65,6 @@ class Body:
             return False
         numbers, words = tally(self.values_in(row))
         is_commented_out = self._starts_with_numbers and row[0].lstrip()[1:2] in ("", " ")
-        return len(row) != self.width or words > numbers or is_commented_out
+        lacks_only_last_words = numbers > 0 and self.numeric[-1] < len(row) < self.width
+        fits = len(row) == self.width or (lacks_only_last_words and self.separator != " ")
+        return not fits or words > numbers or is_commented_out
