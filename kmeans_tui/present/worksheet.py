@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, Ints
+from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 from kmeans_tui.core.distances import direct_squared
 from kmeans_tui.core.results import Step
 from kmeans_tui.data.features.dataset import Dataset
@@ -100,7 +100,7 @@ def working_of_square(dataset: Dataset, row: int, center: Floats) -> str:
     ]
     if len(center) > MOST_COORDINATES:
         terms.append("…")
-    return f"{' + '.join(terms)} = {figure(float(direct_squared(pair[:1], pair[1:])[0, 0]))}"
+    return f"{' + '.join(terms)} = {figure(float(_squares(pair[:1], pair[1:])[0, 0]))}"
 
 
 HEADINGS = {
@@ -122,7 +122,7 @@ class _Working:
         if not len(rows):
             return ()
         values = self._dataset.scaled[rows]
-        squares = direct_squared(values, self._step.centers).tolist()
+        squares = _squares(values, self._step.centers).tolist()
         labels, old_labels = self._step.labels_of(rows), self._before.labels_of(rows)
         assert labels is not None
         nearest = labels.tolist()
@@ -187,7 +187,7 @@ class _Working:
         if rows > MOST_TERMS or rows == 1:
             whole = f"the sum of the least of {count(rows, 'row')}"
             return f"WCSS = {whole} {equals} {figure(step.wcss)}"
-        least = direct_squared(self._dataset.scaled, step.centers).min(axis=1)
+        least = _squares(self._dataset.scaled, step.centers).min(axis=1)
         return f"WCSS = {_sum_of(least)} = {figure(step.wcss)}"
 
     def fall_in_wcss(self) -> str:
@@ -212,6 +212,12 @@ class _Working:
         more = ", …" if scaled.shape[1] > MOST_COORDINATES else ""
         values = _as_shown(self._dataset, scaled)[:, :MOST_COORDINATES].tolist()
         return [f"({', '.join(map(_coordinate, point))}{more})" for point in values]
+
+
+def _squares(rows: Floats, centers: Floats) -> Floats:
+    """Without the trace that rounding leaves between a row and the mean of that row alone."""
+    squares = direct_squared(rows, centers)
+    return np.where(squares < 1e-28 * squared_norms(rows)[:, None], 0.0, squares)
 
 
 def _keeps_units(dataset: Dataset) -> bool:

@@ -162,3 +162,9 @@ def test_dont_know_is_a_gap_in_an_ordered_answer_and_a_battery_is_pointed_out():
 def test_a_category_may_have_a_number_for_a_level():
     content = columns_csv(drive=["front", "rear", "4"] * 10)
     assert dataset_of(content, features=("drive",)).space.width == 3
+
+
+def test_a_gap_in_a_small_table_borrows_from_its_neighbour():
+    content = "x,y\n0.1,0.1\n2.1,0.5\n1.1,1.5\n10.1,10.5\n12.1,10.5\n11.5,\n"
+    dataset = dataset_of(content, scale="none")
+    assert dataset.space.backward(dataset.scaled)[-1] == pytest.approx([11.5, 10.5])

@@ -95,3 +95,12 @@ def test_large_data_is_worked_only_for_the_rows_asked_for():
     sheet = worksheet(dataset, steps[:2], np.array([7, 999_999]))
     assert [each.row for each in sheet.rows] == [7, 999_999]
     assert "1,000,000 rows ≈" in sheet.conclusion and "sample" in sheet.note
+
+
+def test_a_row_that_is_a_cluster_is_at_no_distance_from_its_center():
+    dataset = prepare(load_table("wine", Reading()), Settings())
+    steps = list(start_run(dataset, Settings(k=90, init=Method.RANDOM)))
+    assigned = max(i for i, step in enumerate(steps) if step.kind == "assign")
+    sheet = worksheet(dataset, steps[: assigned + 1], range(len(dataset.scaled)))
+    alone = [row for row in sheet.rows if steps[assigned].sizes[row.nearest] == 1]
+    assert alone and {min(row.squares) for row in alone} == {0}

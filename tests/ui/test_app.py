@@ -219,3 +219,11 @@ async def test_bad_preferences_never_stop_the_app(stored):
         app.app.theme = "kmeans-light"
         await app.settle()
         assert "K=4" in app.text
+
+
+async def test_compared_runs_start_alike_though_a_lesson_gives_a_start_for_one_k():
+    async with running("sixteen-points") as app:
+        await app.press("2")
+        assert [round(run.result.wcss, 1) for run in app.state.playbacks] == [53.4, 30.0, 20.9]
+        await app.press("enter")
+        assert app.state.playbacks[0].result.wcss == pytest.approx(30)

@@ -50,11 +50,13 @@ class Gaps:
         if not len(self.rows):
             return
         complete = np.setdiff1d(np.arange(len(scaled)), self.rows, assume_unique=True)
-        pool = complete if len(complete) >= FEWEST_DONORS else np.arange(len(scaled))
-        donors = scaled[pool[spaced_sample(len(pool), MOST_DONORS)]].astype(float)
-        is_missing = np.isnan(donors)
-        means = np.nansum(donors, axis=0) / np.maximum((~is_missing).sum(axis=0), 1)
-        self.borrow_from(scaled, np.where(is_missing, means, donors))
+        if len(complete) >= min(FEWEST_DONORS, len(self.rows)):
+            donors = scaled[complete[spaced_sample(len(complete), MOST_DONORS)]].astype(float)
+        else:
+            # A handful of complete rows cannot speak for many more, so the means stand in.
+            known = np.maximum((~np.isnan(scaled)).sum(axis=0), 1)
+            donors = (np.nansum(scaled, axis=0, dtype=float) / known)[None]
+        self.borrow_from(scaled, donors)
 
     def borrow_from(self, scaled: Floats, donors: Floats) -> None:
         borrowed = donors[self.nearest(scaled, donors)]

@@ -1,17 +1,20 @@
 """Several values of K side by side, stepped together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 
+from kmeans_tui.core.start import Method
 from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scatter import draw_scatter
 from kmeans_tui.plot.tables import window
 from kmeans_tui.present.narration import step_count, wcss_wordings
 from kmeans_tui.settings.clustering import MOST_COMPARED, Settings
+from kmeans_tui.settings.start import k_of
 from kmeans_tui.text import decimal, short_number, shortened
 from kmeans_tui.ui.commands import Command, Groups, Hint
 from kmeans_tui.ui.state.cursor import END, Cursor, last_step
@@ -114,9 +117,10 @@ class CompareView(View):
     def take_selected(self) -> None:
         state = self.state
         state.need_data()
-        assert state.session.runs and self.selected_k
-        state.session.runs.bring_to_front(state.playbacks[self._comparison.selected])
-        state.apply(state.session.settings.with_k(self.selected_k))
+        assert state.session.runs
+        selected = self._comparison.selected
+        state.session.runs.bring_to_front(state.playbacks[selected])
+        state.apply(self.wanted_runs()[selected])
         self.shell.go_home()
         state.cursor.move_to(END)
 
@@ -145,7 +149,11 @@ class CompareView(View):
         self._comparison.forget()
 
     def wanted_runs(self) -> list[Settings]:
-        return [self.state.session.settings.with_k(k) for k in self._comparison.ks]
+        settings = self.state.session.settings
+        if k_of(settings.start) is not None:
+            # A start that suits one K would make that pane better or worse for another reason.
+            settings = replace(settings, init=Method.AUTO)
+        return [settings.with_k(k) for k in self._comparison.ks]
 
     def reconcile(self, look: Look) -> None:
         state = self.state
