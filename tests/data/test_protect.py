@@ -61,3 +61,10 @@ def test_a_bare_typed_file_gains_our_columns(cli, form):
 )
 def test_nothing_else_that_the_file_holds_is_lost(cli, name, content):
     refused(cli, write(content, name), "-o", name)
+
+
+def test_a_guessed_encoding_is_not_written_over_until_it_is_confirmed(cli):
+    content = "name,a\nMüller,1.5\nSöhne,2.5\nÄpfel,8.5\nGröße,9.5\n".encode("cp1252")
+    refused(cli, write(content), "-o", "table.csv")
+    cli("fit", "table.csv", "-k", 2, "-o", "table.csv", "--force", "--encoding", "cp1252")
+    assert "Müller" in Path("table.csv").read_text(encoding="utf-8")

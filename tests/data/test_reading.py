@@ -489,3 +489,24 @@ def test_a_wide_table_reads_like_a_narrow_one():
     table = table_of(csv_of(values).replace("nan", ""))
     np.testing.assert_equal(numbers(table), values.T.tolist())
     assert table.take([2])[0][-2:] == [str(values[2, -2]), ""]
+
+
+@pytest.mark.parametrize(
+    ("usual", "stray"), [("${}", "¥700"), ("{} €", "700 kr"), ("{}%", "0.7"), ("0.{}", "70%")]
+)
+def test_a_number_in_another_unit_is_not_taken_at_face_value(usual, stray):
+    cells = [stray, *(usual.format(value) for value in range(11, 20))]
+    column = table_of("name,a\n" + "".join(f"x,{cell}\n" for cell in cells)).columns[1]
+    assert np.isnan(column.numbers).tolist() == [True] + [False] * 9
+    assert column.unreadable == 1
+
+
+@pytest.mark.parametrize("cells", [["$5", "7", "USD 9", "0.5"], ["5%", "7", "9%", "0.5%"]])
+def test_a_sign_may_be_left_off_or_spelled_out(cells):
+    table = table_of("name,a\n" + "".join(f"x,{cell}\n" for cell in cells))
+    assert numbers(table) == [[5, 7, 9, 0.5]]
+
+
+def test_a_total_may_count_rows_that_were_filtered_out():
+    assert table_of(text() + "Total,9999.5,140\n").totals == (6,)
+    assert table_of(text() + "Total,15.5,50\n").totals == ()

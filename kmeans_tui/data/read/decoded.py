@@ -63,15 +63,17 @@ class Decoded:
 
     def described(self, grid: Grid) -> Grid:
         """With the encoding in its plan and, if that is worth a word, in its notes."""
-        notes = grid.notes
+        notes, extras = grid.notes, grid.extras
         if self.is_guess and not self.encoding.startswith("utf"):
             notes = (
                 Remark.of(f"Read as {self.encoding} text", "encoding", "{} names another"),
                 *notes,
             )
+            extras = extras or "its encoding, which was only guessed"
         return replace(
             grid,
             plan=replace(grid.plan, encoding=self.encoding),
             notes=notes,
+            extras=extras,
             has_byte_order_mark=self.file.head.startswith(_BYTE_ORDER_MARKS),
         )

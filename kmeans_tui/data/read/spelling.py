@@ -28,11 +28,11 @@ MISSING = (
 # Statistical offices mark a value as provisional, estimated and so on, as in "51.2 p".
 _FLAG = r"(?: [bcdefinprsuz]{1,3}| ?\*{1,3}| ?[†‡])"
 MISSING_CELL = rf"(?i)^\s*(?:{'|'.join(map(re.escape, MISSING))}|: ?[a-z]{{1,3}})\s*$"
-_SIGNS = (
+SIGNS = (
     r"(?:R|US|CA?|AU?|NZ|HK|S|MX|NT)\$|[$€£¥₹₩₽₺₪฿₫₱₴₦¢%元円원]|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR"
     r"|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|AED|Rs\.?|Rp|kr\.?|zł|Kč|Ft)"
 )
-_DECORATION = rf"^\s*(?:{_SIGNS})\s*|\s*(?:{_SIGNS})\s*$"
+_DECORATION = rf"^\s*(?:{SIGNS})\s*|\s*(?:{SIGNS})\s*$"
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _THOUSANDS = {
     "point": r"[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|[ '’]\d{3})+",
@@ -61,10 +61,10 @@ _TO_BARE = (
     (rf"(\d){_FLAG}$", r"\g<1>"),
     (r"(\d)[.,]-+$", r"\g<1>"),  # Swiss and German prices: 12.- is twelve.
     # A spreadsheet's accounting format writes zero as "$ -" and a loss as "$(300)".
-    (rf"^(?:{_SIGNS})\s*-$|^-\s*(?:{_SIGNS})$", "0"),
-    (rf"^(?:{_SIGNS})?\s*\((.+)\)\s*(?:{_SIGNS})?$", r"-\g<1>"),
+    (rf"^(?:{SIGNS})\s*-$|^-\s*(?:{SIGNS})$", "0"),
+    (rf"^(?:{SIGNS})?\s*\((.+)\)\s*(?:{SIGNS})?$", r"-\g<1>"),
     (r"^([^-]+)-$", r"-\g<1>"),
-    (rf"^([-+])\s*(?:{_SIGNS})\s*", r"\g<1>"),
+    (rf"^([-+])\s*(?:{SIGNS})\s*", r"\g<1>"),
     (_DECORATION, ""),
 )
 

@@ -9,6 +9,7 @@ import polars as pl
 from kmeans_tui.core.arrays import Bools, Floats
 from kmeans_tui.data.flat import as_text
 from kmeans_tui.data.read.build.survey import Survey
+from kmeans_tui.data.read.build.units import Units
 from kmeans_tui.data.read.build.vectors import vectors_in, without_infinities
 from kmeans_tui.data.read.grid import Grid
 from kmeans_tui.data.read.spelling import DATE, UNIT, are_missing, readings
@@ -44,7 +45,7 @@ def make_column(survey: Survey, grid: Grid, index: int, name: str, mark: str | N
             example=scan.examples.get(place, misfit)[:40],
             decimal_mark=mark,
         )
-        column = _without_unit(column)
+        column = _without_unit(_in_one_unit(column, scan.units, place))
     elif cells is not None and cells.dtype.is_numeric():
         floats = cells if cells.dtype == pl.Float32 else cells.cast(pl.Float64)
         column = replace(column, numbers=without_infinities(floats.to_numpy()))
@@ -87,6 +88,16 @@ def as_in_first_part(column: Column, model: Column, rows: int) -> Column:
         if vectors is None or vectors.shape[1] != length:
             vectors = np.full((rows, length), np.nan, model.vectors.dtype)
     return replace(column, kind=model.kind, numbers=numbers, vectors=vectors)
+
+
+def _in_one_unit(column: Column, units: Units, place: int) -> Column:
+    """With the numbers that are in some other unit than the rest as unreadable."""
+    if column.numbers is None:
+        return column
+    rows, example = units.strays(place, column.numbers)
+    column.numbers[rows] = np.nan
+    unreadable = column.unreadable + len(rows)
+    return replace(column, unreadable=unreadable, example=column.example or example)
 
 
 def _without_unit(column: Column) -> Column:

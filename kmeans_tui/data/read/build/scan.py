@@ -12,6 +12,7 @@ import polars as pl
 
 from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.data.limits import MEMORY_PER_CELL, require_memory
+from kmeans_tui.data.read.build.units import Units
 from kmeans_tui.data.read.guess.decimals import Evidence
 from kmeans_tui.data.read.guess.vocabulary import LABEL
 from kmeans_tui.data.read.spelling import MAYBE_NUMBER, MISSING_CELL, are_missing, readings
@@ -41,6 +42,7 @@ class TextScan:
         """By row, a cell that may mark the row as a total."""
         self.examples: dict[int, str] = {}
         """By column, its first word."""
+        self.units = Units()
         self.has_numbers = np.zeros(width, bool)
         # The part that belongs to a column without numbers is never touched, and takes no memory.
         self._numbers = np.empty((width, expected_rows))
@@ -128,6 +130,8 @@ class TextScan:
         self._remember(at[differ], comma[differ], height)
         values[at] = point
         is_word: Bools = ~(as_point | as_comma)
+        columns, rows = np.divmod(at[~is_word], height)
+        self.units.add(texts.filter(~is_word), columns, rows + self.rows)
         is_word[is_word] = ~are_missing(texts.filter(is_word)).to_numpy()
         return is_word
 

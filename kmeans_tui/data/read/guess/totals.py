@@ -97,9 +97,11 @@ def _are_sums(values: Floats, earlier: Floats, label: str, rows: int, is_last: b
     # How many digits agree, beyond those that chance would explain.
     digits = np.where(are_sums, np.log10(sizes / roots / np.maximum(misses, digit / 2)), 0)
     if re.search(rf"(?i)\b(?:{SUM})\b", label):
-        is_telling = (
-            (shares > 0.5) | (digits.sum(axis=1) > 2) | (is_last and bool(statistic_named(label)))
-        )
+        closes_the_table = is_last and bool(statistic_named(label))
+        is_telling = (shares > 0.5) | (digits.sum(axis=1) > 2) | closes_the_table
+        # Under a list that was filtered or cut short, the total is more than the rows shown.
+        if closes_the_table and len(earlier) > 1 and (sizes > abs(nearest_first).sum(axis=0)).all():
+            return True
         is_group_of_one = shares[0] == 1 and np.nanmax(sizes) > 9
         return bool(is_group_of_one or are_sums[is_telling].any())
     sums_all = is_last and len(earlier) >= 5 and shares[-1] > 0.5 and digits[-1].sum() > 3
