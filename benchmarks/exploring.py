@@ -30,7 +30,7 @@ def rows():
     """From a key to the screen in the Rows view, on a CSV of a million named rows of 8 numbers."""
     frame = pl.DataFrame(mixture(1_000_000, 8, 8), [f"f{i}" for i in range(8)])
     names = np.random.default_rng(0).permutation(frame.height)
-    frame.insert_column(0, "customer " + pl.Series("name", names).cast(pl.String))
+    frame.insert_column(0, ("customer " + pl.Series(names).cast(pl.String)).alias("name"))
     frame.write_csv("named.csv", float_precision=6)
     heading("Action", "Time")
     with opened("named.csv", "-k", "8") as terminal:

@@ -26,13 +26,12 @@ class RowWork:
     row: int
     """Among the used rows."""
     point: str
-    """Such as "(1, 2)"."""
+    """Such as "(1, 2)", or "(1, 2) × 3" with its weight."""
     squares: tuple[float, ...]
     """Its squared distance to each center."""
     nearest: int
     previous: int | None
     """The cluster that it has just left, if it changed."""
-    weight: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -127,7 +126,10 @@ class _Working:
         assert labels is not None
         nearest = labels.tolist()
         previous = nearest if old_labels is None else old_labels.tolist()
-        points, weights = self._places(values), self._weights(rows).tolist()
+        points, weights = self._places(values), self._dataset.points.weights
+        if weights is not None:
+            pairs = zip(points, weights[rows].tolist(), strict=True)
+            points = [f"{point} × {figure(weight)}" for point, weight in pairs]
         return tuple(
             RowWork(
                 row,
@@ -135,7 +137,6 @@ class _Working:
                 tuple(squares[i]),
                 nearest[i],
                 None if previous[i] == nearest[i] else previous[i],
-                weights[i],
             )
             for i, row in enumerate(rows.tolist())
         )
@@ -200,13 +201,11 @@ class _Working:
         notes = []
         if not _keeps_units(self._dataset):
             notes.append("Coordinates are scaled, as they are clustered.")
+        if len(self._dataset.placed.gaps.rows):
+            notes.append("Gaps are shown with the values that they borrow.")
         if self._step.on_sample or self._dataset.sample:
             notes.append("Means, counts and the WCSS come from a sample.")
         return " ".join(notes)
-
-    def _weights(self, rows: Ints) -> Floats:
-        weights = self._dataset.points.weights
-        return np.ones(len(rows)) if weights is None else weights[rows]
 
     def _places(self, scaled: Floats) -> list[str]:
         more = ", …" if scaled.shape[1] > MOST_COORDINATES else ""

@@ -11,6 +11,7 @@ from kmeans_tui.data.read.load import load_table
 from kmeans_tui.present.worksheet import working_of_square, worksheet
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.settings.reading import Reading
+from tests.support import dataset_of
 
 XS = [1, 1, 1, 4, 4, 4, 1, 5, 9, 2, 3, 6, 2, 3, 4, 5]
 YS = [2, 4, 0, 2, 4, 0, 6, 6, 9, 7, 3, 4, 5, 5, 5, 5]
@@ -104,3 +105,11 @@ def test_a_row_that_is_a_cluster_is_at_no_distance_from_its_center():
     sheet = worksheet(dataset, steps[: assigned + 1], range(len(dataset.scaled)))
     alone = [row for row in sheet.rows if steps[assigned].sizes[row.nearest] == 1]
     assert alone and {min(row.squares) for row in alone} == {0}
+
+
+def test_weights_and_borrowed_values_are_told():
+    dataset = dataset_of("x,y,n\n1.5,2,3\n2.5,9,1\n8.5,4,2\n9.5,,1\n", weight="n", scale="none")
+    steps = list(start_run(dataset, Settings(k=2, init=Method.RANDOM)))
+    sheet = worksheet(dataset, steps[:2], range(4))
+    assert [row.point for row in sheet.rows[::3]] == ["(1.5, 2) × 3", "(9.5, 4) × 1"]
+    assert "borrow" in sheet.note

@@ -39,6 +39,8 @@ def phases(
     if width >= ROOM_FOR_ITERATION:
         step = steps[index]
         words = "start" if index == 0 else "end" if step.last else f"iteration {step.iteration}"
+        if names[index] == "search" and not step.last:
+            words = ""  # The search comes between iterations, and belongs to none.
         room = len(f"iteration {steps[-1].iteration}")
         line.add(Text(f"{words:>{room}} ", look.muted))
     for name in "assign", "update", "search":
