@@ -22,13 +22,11 @@ class GridText:
 
     def __init__(self, grid: Grid, colours: Ints, look: Look, gap: int = 2) -> None:
         self._grid, self._look, self._gap = grid, look, gap
-        self._are_shaded = [
+        are_shaded = [
             any(row[column].heat is not None for row in grid.rows)
             for column in range(len(grid.headings))
         ]
-        headings = map(
-            self._heading, grid.headings, self._are_shaded, [colours] * len(grid.headings)
-        )
+        headings = map(self._heading, grid.headings, are_shaded, [colours] * len(grid.headings))
         self._texts = [
             list(headings),
             *([self._cell(cell, colours) for cell in row] for row in grid.rows),
@@ -55,6 +53,13 @@ class GridText:
             if self.width + sum(wanted) - sum(self.widths) <= width:
                 self.widths = wanted
                 break
+        return self
+
+    def only(self, columns: list[int]) -> "GridText":
+        """With just these columns."""
+        self._grid = self._grid.with_columns(columns)
+        self._texts = [[row[i] for i in columns] for row in self._texts]
+        self.widths = [self.widths[i] for i in columns]
         return self
 
     def spans(self) -> list[range]:

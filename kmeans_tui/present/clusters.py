@@ -1,6 +1,7 @@
 """The clusters themselves as tables: their sizes and scores, their example rows, their drift."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from kmeans_tui.analysis.describe.description import Description
 from kmeans_tui.analysis.describe.examples import Example
@@ -68,6 +69,7 @@ def example_grid(about: Description, cluster: int, columns: Sequence[str]) -> Gr
     return Grid(headings, rows)
 
 
+@lru_cache(4096)
 def brief(cell: str) -> str:
     """A cell as it came, unless it is a number with more decimals than anyone reads."""
     whole, point, decimals = cell.partition(".")

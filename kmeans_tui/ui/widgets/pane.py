@@ -95,6 +95,7 @@ class Pane(Widget):
         self.lines: Sequence[Text] = ()
         self.titles = "", ""
         self._links: Sequence[Link] = ()
+        self._base, self._width = Style(), 0
 
     @property
     def room(self) -> tuple[int, int]:
@@ -107,9 +108,10 @@ class Pane(Widget):
         if (title, subtitle) != self.titles:
             self.titles = title, subtitle
             self.border_title, self.border_subtitle = Content(title), Content(subtitle)
+        width, height = self.size
         changed = [
-            Region(0, y, self.size.width, 1)
-            for y in range(min(self.size.height, max(len(before), len(lines))))
+            Region(0, y, width, 1)
+            for y in range(min(height, max(len(before), len(lines))))
             if y >= min(len(before), len(lines))
             or (before[y], before[y].style) != (lines[y], lines[y].style)
         ]
@@ -122,8 +124,13 @@ class Pane(Widget):
         lines = Text(words).wrap(self.app.console, max(width, 1), justify="center")
         self.show([*[Text()] * ((height - len(lines)) // 2), *lines], title)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual works these out afresh each time, which would cost as much as drawing a line.
+        self._base, self._width = self.rich_style, self.size.width
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        base, width = self.rich_style, self.size.width
+        base, width = self._base, self._width
         line = self.lines[y] if y < len(self.lines) else Text()
         if line.cell_len > width:
             line = line.copy()

@@ -42,7 +42,7 @@ class Thresholds:
     """Standard errors from which valleys, or a lead over the twins, cannot be chance."""
     silhouette_weight: float = 1.0
     """What the silhouette counts for in the merit, beside the likelihood."""
-    agreement: float = 0.4
+    agreement: float = 0.6
     """Below this adjusted Rand index with the shapes in the data, k-means is the wrong tool."""
 
 

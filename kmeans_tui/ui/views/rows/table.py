@@ -48,8 +48,10 @@ class RowTable:
         return range(top, min(top + max(1, self.pane.size.height - 1), len(self.page.listing)))
 
     def draw(self, title: str, sort_by: Callable[[int], None]) -> None:
-        browser, look, places = self.browser, self.look, self._places_in_view()
-        text = self._as_text(places)
+        browser, look, candidates = self.browser, self.look, self._places_nearby()
+        text = self._as_text(candidates)
+        places = self._places_in_view(dict(zip(candidates, text.widths, strict=True)))
+        text = text.only([candidates.index(place) for place in places])
         heading, *lines = text.lines()
         spans = dict(zip(places, text.spans(), strict=True))
         span = spans[self.selected_field]
@@ -82,14 +84,18 @@ class RowTable:
             text.widths[at] = max(min(text.widths[at], most), steady)
         return text
 
-    def _places_in_view(self) -> list[int]:
+    def _places_nearby(self) -> list[int]:
+        """All the columns that could be in view."""
+        selected = max(self.selected_field, PINNED)
+        most = max(1, self.pane.size.width // NARROWEST_CELL)
+        nearby = range(max(PINNED, selected - most), min(len(self._fields), selected + most))
+        return [*range(PINNED), *nearby]
+
+    def _places_in_view(self, widths: dict[int, int]) -> list[int]:
         """The pinned columns, and then a run that ends no earlier than the selected one."""
         width, selected = self.pane.size.width, max(self.selected_field, PINNED)
-        most, pinned = max(1, width // NARROWEST_CELL), list(range(PINNED))
-        nearby = range(max(PINNED, selected - most), min(len(self._fields), selected + most))
-        widths = self._as_text([*pinned, *nearby]).widths
-        needs = {place: each + 1 for place, each in zip(nearby, widths[PINNED:], strict=True)}
-        room = width - sum(widths[:PINNED]) - PINNED + 1 - needs[selected]
+        needs = {place: each + 1 for place, each in widths.items() if place >= PINNED}
+        room = width - sum(widths[place] for place in range(PINNED)) - PINNED + 1 - needs[selected]
         first = last = selected
         while needs.get(first - 1, width) <= room:
             first -= 1
@@ -100,4 +106,4 @@ class RowTable:
         # Words can be cut off at the edge and still be of use. A number cannot.
         if last + 1 in needs and room > NARROWEST_CELL and holds_words(self._fields[last + 1]):
             last += 1
-        return [*pinned, *range(first, last + 1)]
+        return [*range(PINNED), *range(first, last + 1)]

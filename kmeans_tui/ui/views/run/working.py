@@ -30,6 +30,7 @@ from kmeans_tui.ui.wording import packed
 FEWEST_ROWS = 8
 MOST_CENTERS_LISTED = 12
 NARROWEST_COLUMN = 4
+WIDEST_GAP = 2
 # Stands in for the spaces at which a line must not break.
 _GLUE = "\N{OPEN BOX}"
 
@@ -39,7 +40,6 @@ class _Layout(NamedTuple):
     """How many have a column. If not all do, each row's least gets one of its own."""
     has_points: bool
     is_exact: bool
-    gap: int = 0
 
 
 class WorksheetPane(Pane):
@@ -143,8 +143,7 @@ class WorksheetPane(Pane):
         """The fullest that fits. The least of each row is on its cluster's colour."""
         k, width = len(colours), self.size.width
 
-        layouts = [_Layout(k, True, True, gap=2), _Layout(k, True, True, gap=1)]
-        layouts += [
+        layouts = [
             _Layout(k, has_points, is_exact)
             for has_points in (True, False)
             for is_exact in (True, False)
@@ -154,9 +153,12 @@ class WorksheetPane(Pane):
         most = min(k - 1, width // NARROWEST_COLUMN)
         layouts += [_Layout(clusters, False, False) for clusters in range(most, -1, -1)]
         for layout in layouts:
-            lines = _table_in(layout, rows, dataset, colours, look)
-            if lines[0].cell_len <= width:
+            cells = _cells_in(layout, rows, dataset, colours, look)
+            spare = width - sum(max(map(len, column)) for column in zip(*cells, strict=True))
+            if spare >= 0:
                 break
+        gap = min(max(spare, 0) // (len(cells[0]) - 1), WIDEST_GAP)
+        lines = aligned(cells, "><" + ">" * layout.clusters + "<", gap=gap)
         for each, line in zip(rows, lines[1:], strict=True):
             if each.row == selected:
                 line.pad_right(width - line.cell_len)
@@ -215,9 +217,9 @@ def _took_lowest_of_a_tie(work: RowWork) -> bool:
     return work.squares.count(least) > 1 and work.squares.index(least) == work.nearest
 
 
-def _table_in(
+def _cells_in(
     layout: _Layout, rows: Sequence[RowWork], dataset: Dataset, colours: Ints, look: Look
-) -> list[Text]:
+) -> list[list[Cell]]:
     clusters, is_whole = range(layout.clusters), layout.clusters == len(colours)
     written: Callable[[float], str] = figure if layout.is_exact else partial(number, digits=3)
     swatches = [swatch(each, colours, look) + " " for each in clusters]
@@ -236,4 +238,4 @@ def _table_in(
             last = plain("" if each.previous is None else f" was {each.previous}", look.strong)
         name = plain(str(file_row(dataset, each.row)), look.muted)
         cells.append([name, f" {each.point}" if layout.has_points else "", *squares, last])
-    return aligned(cells, "><" + ">" * len(clusters) + "<", gap=layout.gap)
+    return cells
