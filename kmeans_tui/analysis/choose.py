@@ -12,7 +12,7 @@ from kmeans_tui.settings.clustering import Settings
 __all__ = ["Sweep", "choose_k", "sweeping"]
 
 
-def sweeping(dataset: Dataset, settings: Settings) -> Iterator[Sweep]:
+def sweeping(dataset: Dataset, settings: Settings, with_noise: bool = False) -> Iterator[Sweep]:
     """The sweep as it grows. The last has the advice.
 
     Each K is clustered from the start in `settings`: pass `settings.for_search()` to be advised
@@ -21,7 +21,9 @@ def sweeping(dataset: Dataset, settings: Settings) -> Iterator[Sweep]:
     start = settings.start
     if not isinstance(start, Method):
         raise InputError("Given rows or centers fit only one K: use them with fit.")
-    return advised_sweep(dataset.points, settings.k_range, start, settings.seed, settings.max_iter)
+    return advised_sweep(
+        dataset.points, settings.k_range, start, settings.seed, settings.max_iter, with_noise
+    )
 
 
 def choose_k(dataset: Dataset, settings: Settings) -> Sweep:

@@ -67,6 +67,15 @@ def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterat
             future.cancel()
 
 
+def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """The same items, none of them None, each made on a thread while the last is being used."""
+    with ThreadPoolExecutor(1) as maker:
+        coming = maker.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = maker.submit(next, items, None)
+            yield item
+
+
 def _carefully(work: Callable[[Item], Answer], item: Item) -> Answer:
     check_cancelled()
     with single_threaded_blas:

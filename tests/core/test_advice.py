@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from sklearn.datasets import make_moons
 
 from kmeans_tui import choose_k
 from kmeans_tui.core.assess.advice import advised_sweep
@@ -126,6 +127,11 @@ def test_shapes_that_k_means_cuts_across_make_it_the_wrong_tool(name):
         assert advice.useful_k == CATALOGUE[name].k
 
 
+def test_moons_are_still_the_wrong_shape_when_they_are_standardized():
+    moons = make_moons(500, noise=0.05, random_state=0)[0]
+    assert "wrong tool" in choose_k(moons / moons.std(axis=0)).headline
+
+
 def test_the_answer_does_not_follow_the_range():
     rng = np.random.default_rng(0)
     months, price = rng.integers(1, 73, 1500), rng.uniform(20, 120, 1500)
@@ -179,8 +185,13 @@ def test_large_weights_do_not_turn_noise_into_groups():
     assert advice.structure == "none"
 
 
+def with_noise(points, ks):
+    *_, sweep = advised_sweep(Points(points), ks, Method.AUTO, 0, 300, with_noise=True)
+    return sweep.advice
+
+
 def test_the_marks_of_noise_stand_beside_those_of_the_data():
-    advice = choose_k(blobs(3000, 4, 4) * 1000, USUAL)
+    advice = with_noise(blobs(3000, 4, 4) * 1000, USUAL)
     assert [each.k for each in advice.noise] == [each.k for each in advice.marks] == list(USUAL)
     assert advice.noise[0].wcss == pytest.approx(advice.marks[0].wcss)
     assert advice.noise[3].wcss > advice.marks[3].wcss and advice.marks[3].is_parted
@@ -236,7 +247,7 @@ def test_mostly_zeros_after_a_log_are_two_groups():
     ks=st.sampled_from([None, [1], [1, 2], [1, 4, 12]]),
 )
 def test_any_table_gets_a_k_that_was_tried(points, unit, ks):
-    advice = choose_k(points * unit, ks)
+    advice = with_noise(points * unit, ks)
     assert advice.useful_k in [each.k for each in advice.marks]
     assert (advice.suggested_k == 1) == (advice.structure == "none")
     assert np.isfinite([each.merit or 0 for each in advice.marks + advice.noise]).all()

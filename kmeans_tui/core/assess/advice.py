@@ -15,6 +15,7 @@ from kmeans_tui.core.assess.choice.decision import (
 from kmeans_tui.core.assess.choice.elbow import find_elbow
 from kmeans_tui.core.assess.choice.evidence import Evidence
 from kmeans_tui.core.assess.choice.inquiry import Inquiry
+from kmeans_tui.core.assess.choice.noise import Twins
 from kmeans_tui.core.assess.choice.widening import looks_further, next_k
 from kmeans_tui.core.assess.scores import Score, between_squares
 from kmeans_tui.core.points import Points
@@ -56,7 +57,7 @@ class Advice:
     """Whether there were so few rows that the silhouette alone decided."""
     marks: tuple[Marks, ...] = field(default=(), repr=False)
     noise: tuple[Marks, ...] = field(default=(), repr=False)
-    """What data of the same spread, but with no groups, scores at some of the same K."""
+    """If it was asked for, what data of the same spread but with no groups scores."""
 
     @property
     def suggested_k(self) -> int:
@@ -91,11 +92,17 @@ class Sweep:
 
 
 def advised_sweep(
-    points: Points, ks: Sequence[int] | None, init: Method, seed: int, max_iter: int
+    points: Points,
+    ks: Sequence[int] | None,
+    init: Method,
+    seed: int,
+    max_iter: int,
+    with_noise: bool = False,
 ) -> Iterator[Sweep]:
     """The sweep as it grows. The last has the advice.
 
-    `ks` are in order. With None, it goes as far as the data calls for.
+    `ks` are in order. With None, it goes as far as the data calls for. What noise would score takes
+    as long as the advice itself, and only a picture needs it.
     """
     first = ks or range(1, USUAL_K + 1)
     distinct = points.distinct_rows(first[-1])
@@ -115,21 +122,20 @@ def advised_sweep(
         yield Sweep(span, scores, trying=k)
         found = sweep_scores(points, [k], init, seed, max_iter)
         scores = tuple(sorted([*scores, *found], key=lambda each: each.k))
-    yield Sweep(span, scores, advise(inquiry, scores, is_range_given=ks is not None))
+    yield Sweep(span, scores, advise(inquiry, scores, ks is not None, with_noise))
 
 
-def advise(inquiry: Inquiry, scores: Sequence[Score], is_range_given: bool = True) -> Advice:
+def advise(
+    inquiry: Inquiry, scores: Sequence[Score], is_range_given: bool = True, with_noise: bool = False
+) -> Advice:
     """Advice from the scores of a sweep, in order of K."""
     ks = [each.k for each in scores]
     with single_threaded_blas:
         findings, twins = inquiry.findings(scores)
         decision = decide(findings)
         may_be_more = is_range_given and looks_further(inquiry, scores)
-        noise = twins.evidence(_ks_for_noise(ks, twins.table.n))
+        noise = _noise_marks(inquiry.points, scores, twins) if with_noise else ()
     distinct = inquiry.points.distinct_rows(ks[-1] + 1)
-    # The twin is a sample in other units, so its WCSS is brought to the data's own total.
-    total = scores[0].wcss + between_squares(inquiry.points, scores[0].centers, scores[0].shares)
-    to_own_units = total / (noise[0].score.wcss or 1)
     return Advice(
         useful_k=decision.chosen.k,
         structure=decision.structure,
@@ -139,8 +145,16 @@ def advise(inquiry: Inquiry, scores: Sequence[Score], is_range_given: bool = Tru
         elbow=find_elbow(ks, [each.wcss for each in scores]),
         is_thin=decision.basis == "few rows",
         marks=tuple(_marks(each) for each in findings.by_k),
-        noise=tuple(_marks(each, to_own_units) for each in noise if each.k >= ks[0]),
+        noise=noise,
     )
+
+
+def _noise_marks(points: Points, scores: Sequence[Score], twins: Twins) -> tuple[Marks, ...]:
+    noise = twins.evidence(_ks_for_noise([each.k for each in scores], twins.table.n))
+    # The twin is a sample in other units, so its WCSS is brought to the data's own total.
+    total = scores[0].wcss + between_squares(points, scores[0].centers, scores[0].shares)
+    to_own_units = total / (noise[0].score.wcss or 1)
+    return tuple(_marks(each, to_own_units) for each in noise if each.k >= scores[0].k)
 
 
 def _ks_for_noise(ks: Sequence[int], rows: int) -> list[int]:

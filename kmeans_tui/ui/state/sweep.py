@@ -55,7 +55,9 @@ class Sweep:
 
     async def compute(self, changed: Callable[[], None]) -> None:
         settings = Settings(seed=self.seed, max_iter=self.max_iter, k_range=self.k_range)
-        sweeps = stream(lambda: choose.sweeping(self.dataset, settings), GATHER_SECONDS)
+        sweeps = stream(
+            lambda: choose.sweeping(self.dataset, settings, with_noise=True), GATHER_SECONDS
+        )
         async with aclosing(sweeps):
             async for batch in sweeps:
                 self.latest = batch[-1]

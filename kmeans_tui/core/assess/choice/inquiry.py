@@ -1,6 +1,7 @@
 """Gathering the evidence about one table, each piece once."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from kmeans_tui.core.assess.choice.survey import take_survey
 from kmeans_tui.core.assess.choice.valleys import Valleys, find_valleys
 from kmeans_tui.core.assess.scores import Score
 from kmeans_tui.core.points import Points
-from kmeans_tui.core.threads import check_cancelled, single_threaded_blas
+from kmeans_tui.core.threads import in_parallel, single_threaded_blas
 
 MOST_COLUMNS = 64
 # Standard errors from which a valley makes it needless to test the twins.
@@ -32,10 +33,10 @@ class Inquiry:
         self._scouted: dict[int, Valleys] = {}
 
     def evidence(self, scores: Sequence[Score]) -> tuple[Evidence, ...]:
-        for each in scores:
-            if each not in self._examined:
-                check_cancelled()
-                self._examined[each] = examine(self.survey, each)
+        new = [each for each in scores if each not in self._examined]
+        self._examined.update(
+            zip(new, in_parallel(partial(examine, self.survey), new), strict=True)
+        )
         return tuple(self._examined[each] for each in scores)
 
     def findings(self, scores: Sequence[Score]) -> tuple[Findings, noise.Twins]:

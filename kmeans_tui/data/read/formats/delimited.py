@@ -1,5 +1,6 @@
 """CSV and its kin."""
 
+from kmeans_tui.core.threads import one_ahead
 from kmeans_tui.data.limits import require_columns
 from kmeans_tui.data.read.decoded import Decoded
 from kmeans_tui.data.read.formats.text_blocks import Blocks
@@ -25,7 +26,7 @@ def read(text: Decoded, reading: Reading) -> Grid:
     rows = lines * text.file.size // len(text.file.head)
     return Grid(
         layout.headings,
-        blocks.batches,
+        lambda: one_ahead(blocks.batches()),
         min(rows, 2 * text.file.size // len(layout.headings) + 1),
         Reading(separator=separator, skip=layout.skip, header=str(layout.header_rows)),
         stream=blocks.batches,
