@@ -70,9 +70,12 @@ def screened_nearest(lifted: Floats, centers: Floats) -> Nearest:
     labels = np.empty(n, f"i{lifted.itemsize}")
     bounds = np.empty((2, n), lifted.dtype)
     block = max(512, SCREENED_CELLS // k)
+    # Fresh memory for each block would cost as much as the product.
+    room = np.empty(k * min(block, n), lifted.dtype)
     for start in range(0, n, block):
         part = slice(start, start + block)
-        scores = weights @ lifted[part].T
+        rows = lifted[part]
+        scores = np.matmul(weights, rows.T, out=room[: k * len(rows)].reshape(k, -1))
         found, bounds[0, part] = least_scores(scores)
         labels[part] = found
         scores.ravel()[found * len(found) + np.arange(len(found))] = np.inf
