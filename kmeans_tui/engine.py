@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 
 
 async def stream(
-    work: Callable[[], Iterable[Item]], gather_for: float = 0.0
+    work: Callable[[], Iterable[Item]], gather_for: float = 0.0, first_at_once: bool = False
 ) -> AsyncGenerator[list[Item], None]:
     """What `work` yields, in batches at least `gather_for` seconds apart until it ends."""
     loop = asyncio.get_running_loop()
@@ -50,11 +50,11 @@ async def stream(
     try:
         while arrived or not ending:
             await has_news.wait()
-            if gather_for:
+            if gather_for and not first_at_once:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(gather_for):
                         await has_ended.wait()
-            batch = arrived.copy()
+            batch, first_at_once = arrived.copy(), False
             arrived.clear()
             if not ending:
                 has_news.clear()

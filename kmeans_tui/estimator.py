@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import kmeans_tui
-from kmeans_tui.core.api import MAX_K
 from kmeans_tui.core.arrays import Floats, Ints
-from kmeans_tui.core.checks import as_weights, whole_number
+from kmeans_tui.core.checks import MAX_K, as_weights, whole_number
 from kmeans_tui.core.distances import pairwise_squared
 from kmeans_tui.core.points import Points
 from kmeans_tui.errors import InputError

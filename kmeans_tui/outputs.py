@@ -9,13 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from kmeans_tui.analysis.applying import labelled_parts
 from kmeans_tui.analysis.choose import Sweep, choose_k
 from kmeans_tui.analysis.cluster import Clustering
 from kmeans_tui.analysis.describe.description import Description, describe, stability_of
 from kmeans_tui.analysis.large.settling import prediction_for, settled
 from kmeans_tui.analysis.model.model import model_of
 from kmeans_tui.analysis.model.storage import save_model
-from kmeans_tui.analysis.opening import labelled_parts
 from kmeans_tui.analysis.progress import Report, silently
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.data.table import Table

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from kmeans_tui.analysis.applying import labelled_parts, open_for
 from kmeans_tui.analysis.model.storage import load_model
-from kmeans_tui.analysis.opening import labelled_parts, open_for
 from kmeans_tui.analysis.predict import Prediction
 from kmeans_tui.cli.console import command_look, progress, report_progress, show_json, tell
 from kmeans_tui.cli.shared import STANDARD_OUTPUT, reading_words, wants_stdout, write_to_stdout

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from numpy.typing import ArrayLike
 
 from kmeans_tui.core.assess.advice import Advice, advised_sweep
-from kmeans_tui.core.checks import as_matrix, whole_number
+from kmeans_tui.core.checks import MAX_K, as_matrix, whole_number
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result, Step
 from kmeans_tui.core.run import Run
@@ -13,7 +13,7 @@ from kmeans_tui.core.start import Method, parse_start
 from kmeans_tui.core.sweep import sweep_results
 from kmeans_tui.errors import InputError
 
-MAX_K = 1000
+__all__ = ["Advice", "Result", "Step", "choose_k", "fit", "steps", "sweep"]
 
 
 def fit(

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.errors import InputError
 
+MAX_K = 1000
+
 
 def as_matrix(values: ArrayLike, what: str) -> Floats:
     """`values` as a row-major float32 or float64 table, copied only if it is not one already."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kmeans_tui.core.api import MAX_K
+from kmeans_tui.core.checks import MAX_K
 from kmeans_tui.core.start import Method
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.parsing import items, one_of, whole

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from kmeans_tui.core.api import MAX_K
-from kmeans_tui.core.checks import whole_number
+from kmeans_tui.core.checks import MAX_K, whole_number
 from kmeans_tui.core.start import FromRows, Method, parse_start
 from kmeans_tui.errors import InputError
 

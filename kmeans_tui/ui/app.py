@@ -28,10 +28,11 @@ from kmeans_tui.ui.state.loading import Glimpse
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.terminal.driver import FrugalDriver
 from kmeans_tui.ui.themes import BASIC, DARK, LIGHT
-from kmeans_tui.ui.views.compare.view import CompareView
 
 HERE = Path(__file__).parent
 QUIT_KEYS = "ctrl+c", "ctrl+q"
+# Seconds. With the data at hand, the first screen is laid out once and not again when it arrives.
+DATA_WORTH_WAITING_FOR = 0.08
 
 
 class KMeansApp(App[None]):
@@ -76,6 +77,8 @@ class KMeansApp(App[None]):
         self.workspace = Workspace(self.state, self.look, self._release_input)
         self.type_ahead = TypeAhead(self.workspace, super().on_event)
         if self._compared:
+            from kmeans_tui.ui.views.compare.view import CompareView
+
             self.workspace.view(CompareView).open_on(self._compared)
         return self.workspace
 
@@ -103,12 +106,13 @@ class KMeansApp(App[None]):
             background = Color.parse(theme.background)
         return Look(background.rgb, self._colours, self._marker or MARKERS[0])
 
-    def on_load(self) -> None:
+    async def on_load(self) -> None:
         self.state.session.open(*self._first_data)
         if not self.is_headless:
             for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
                 leave = partial(self.exit, return_code=128 + number)
                 asyncio.get_running_loop().add_signal_handler(number, leave)
+            await self.state.session.wait_for_data(DATA_WORTH_WAITING_FOR)
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._theme_changed)

@@ -13,6 +13,7 @@ from kmeans_tui.data.catalogue import DEMO
 from kmeans_tui.data.limits import share_one_heap
 from kmeans_tui.errors import InputError
 from kmeans_tui.plot.look import terminal_is_utf8
+from kmeans_tui.plot.plotter import plotter
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.settings.reading import Reading
 from kmeans_tui.ui.state.loading import glimpse
@@ -42,14 +43,13 @@ def launch(
     # Nothing that is imported is garbage, and looking for it takes a tenth of the launch.
     gc.disable()
     share_one_heap()
+    plotter.start_process()
     data = data or DEMO
     # The table is read while Textual loads.
     under_way = ThreadPoolExecutor(1).submit(glimpse, data, reading, piped)
-    from kmeans_tui.plot.figure import load_plotext
     from kmeans_tui.ui.app import KMeansApp
     from kmeans_tui.ui.terminal.driver import FrugalDriver
 
-    load_plotext()
     app = KMeansApp(
         data,
         reading,

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,3 +72,16 @@ async def test_every_hint_is_a_key_that_works_in_its_view():
             assert (
                 view.GUIDE and {key for hint in view.HINTS for key in hint.keys.split()} <= working
             )
+
+
+def test_the_first_picture_waits_for_no_other_view_and_no_advice():
+    code = (
+        "import sys, kmeans_tui.cli.main, kmeans_tui.ui.launch, kmeans_tui.ui.app;"
+        "import kmeans_tui.ui.views.run.view; print(*sys.modules)"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    views = {
+        name.split(".")[3] for name in imported if re.match(r"kmeans_tui.ui.views.\w+\.", name)
+    }
+    assert views == {"run"}
+    assert not {"plotext", "polars", "kmeans_tui.core.assess.advice"} & set(imported)

@@ -4,6 +4,8 @@ import re
 import shlex
 import shutil
 import signal
+import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -124,3 +126,17 @@ def test_steps_with_regions_are_small_and_an_idle_app_sends_nothing(environment)
         while terminal.receive(0.3):
             pass
         assert terminal.receive(1.2) == 0
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_the_plotting_process_ends_with_the_app(ending):
+    with Terminal("iris") as terminal:
+        terminal.expect(r"(?s)K=3.*step 0")
+        (plotting,) = psutil.Process(terminal.process.pid).children()
+        terminal.process.kill(ending)
+        terminal.wait_for_exit()
+        deadline = time.monotonic() + 30
+        with suppress(psutil.NoSuchProcess):
+            # An orphan stays a zombie where nothing reaps it, as in some containers.
+            while plotting.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline, "the plotting process outlived the app"

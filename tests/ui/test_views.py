@@ -121,3 +121,12 @@ def assert_up_to_date(app):
     assert state.session.sweep.dataset is dataset and state.session.sweep.seed == settings.seed
     assert f"K={settings.k} " in app.text and dataset.rows_summary in app.text
     assert len(state.camera.last_backdrop.plane.xs) == len(dataset.scaled)
+
+
+async def test_compare_shows_the_start_that_its_panes_use():
+    async with running("watermelon", k=3, init="rows:24,5,13") as app:
+        assert "given ▼" in app.text
+        await app.press("2")
+        assert "given ▼" not in app.text and "Start auto ▼" in app.text
+        await app.press("1")
+        assert "given ▼" in app.text

@@ -21,7 +21,7 @@ class HelpDialog(Dialog):
 
     def __init__(self, view: View, groups: Groups, look: Look) -> None:
         hints = "↑↓ scroll · ctrl+p all commands · esc close"
-        super().__init__(f"Help: {view.TITLE}", hints, is_large=True)
+        super().__init__(f"Help: {view.title}", hints, is_large=True)
         self._reading, self._groups, self._look = view.GUIDE, groups, look
 
     def contents(self) -> ComposeResult:

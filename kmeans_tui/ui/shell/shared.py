@@ -1,4 +1,4 @@
-"""The commands that every view has. Dialogs are imported on use, to keep the launch short."""
+"""The commands that every view has. Dialogs and views are imported on use, for a short launch."""
 
 import os
 from dataclasses import replace
@@ -13,7 +13,6 @@ from kmeans_tui.errors import InputError
 from kmeans_tui.settings.clustering import SCALES, parse
 from kmeans_tui.ui.commands import Command, Groups
 from kmeans_tui.ui.state.cursor import END
-from kmeans_tui.ui.views.place.view import PlaceView
 from kmeans_tui.ui.widgets.setup import BY_HAND
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ class Shared:
         shell, is_settled = self._shell, self._state.is_cursor_settled
         tabs = [
             Command(
-                str(number), f"{view.TITLE} view", partial(shell.show, view), only_rearranges=True
+                str(number), f"{view.title} view", partial(shell.show, view), only_rearranges=True
             )
             for number, view in enumerate(shell.tabs, 1)
         ]
@@ -68,6 +67,8 @@ class Shared:
             state.need_data()
             state.session.choose(state.session.settings.changed({name: text}))
         elif (name, text) == ("init", BY_HAND):
+            from kmeans_tui.ui.views.place.view import PlaceView
+
             self._shell.view(PlaceView).begin()
         else:
             change = state.start_over if name == "init" else state.apply
@@ -108,7 +109,7 @@ class Shared:
             state.cancel()
         elif not view.back():
             state.is_maximized = False
-            if not view.HAS_TAB:
+            if not view.has_tab:
                 self._shell.go_back()
 
     async def _help(self) -> None:

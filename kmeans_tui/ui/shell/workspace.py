@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from textual import events
 from textual.app import ComposeResult
@@ -13,6 +14,7 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widget import Widget
 
+from kmeans_tui.engine import compute
 from kmeans_tui.errors import EXPECTED_ERRORS
 from kmeans_tui.plot.look import Look
 from kmeans_tui.ui.commands import Action, Command, Groups, Hint, merged
@@ -21,7 +23,7 @@ from kmeans_tui.ui.shell.shared import Shared
 from kmeans_tui.ui.state.opened import Opened
 from kmeans_tui.ui.state.runs import run_key
 from kmeans_tui.ui.state.state import State
-from kmeans_tui.ui.views.registry import VIEWS
+from kmeans_tui.ui.views.registry import TABS, TITLES, import_every_view, view_in
 from kmeans_tui.ui.views.view import AnyView, View
 from kmeans_tui.ui.widgets.pane import Pane
 from kmeans_tui.ui.widgets.setup import SetupBar
@@ -38,9 +40,10 @@ class Workspace(Screen[None]):
         self.state = state
         self._look = look
         self._drawn = drawn
-        self.views = [kind(state, self) for kind in VIEWS]
-        self.tabs = [view for view in self.views if view.HAS_TAB]
-        self._front = self._last_tab = self.tabs[0]
+        self._made: dict[type[View], View] = {}
+        self._seen_data: Opened | None = None
+        self._front = self._last_tab = self._home = self.view(view_in(next(iter(TABS))))
+        self._has_shown_picture = False
         self.shared = Shared(self)
         self._header, self._setup = Header(), SetupBar(self._change_setting)
         self._status, self._footer = Status(), Footer()
@@ -52,7 +55,6 @@ class Workspace(Screen[None]):
         """True from a change of view until its panes have their sizes."""
         self._is_stale = True
         self._seen_arrangement = self._front, False
-        self._seen_data: Opened | None = None
         self._seen_run: object = None
         self._seen_sizes: list[Size] = []
         self._drawn_view: View | None = None
@@ -61,6 +63,7 @@ class Workspace(Screen[None]):
 
     def compose(self) -> ComposeResult:
         # Done later, this would style and paint the whole screen a second time.
+        self._show_settings()
         self._arrange(*self.app.size)
         self._notice.display = self._explanation.display = self._menu.display = False
         self._status.styles.height = self._front.STATUS_LINES
@@ -80,19 +83,36 @@ class Workspace(Screen[None]):
         return self._front
 
     def view(self, kind: type[AnyView]) -> AnyView:
-        return next(view for view in self.views if isinstance(view, kind))
+        """It is made when it is first asked for, and told what it has missed."""
+        if kind not in self._made:
+            made = self._made[kind] = kind(self.state, self)
+            if self._seen_data:
+                made.data_changed(is_new_table=True)
+                made.run_changed()
+        return cast(AnyView, self._made[kind])
+
+    @property
+    def views(self) -> list[View]:
+        return [self.view(view_in(folder)) for folder in TITLES]
+
+    @property
+    def tabs(self) -> list[View]:
+        return [view for view in self.views if view.has_tab]
 
     def show(self, view: View) -> None:
         if view is not self._front:
             self.state.player.pause()
             self._front = view
-            if view.HAS_TAB:
+            if view.has_tab:
                 self._last_tab = view
             view.entered()
             self.state.changed()
 
+    def _show_tab(self, folder: str) -> None:
+        self.show(self.view(view_in(folder)))
+
     def go_home(self) -> None:
-        self.show(self.tabs[0])
+        self.show(self._home)
 
     def go_back(self) -> None:
         self.show(self._last_tab)
@@ -102,7 +122,7 @@ class Workspace(Screen[None]):
     def groups_of(self, view: View) -> Groups:
         """Every command that works in a view. Its own win over those that are shared."""
         parts = [view.commands()]
-        if view.HAS_TAB:
+        if view.has_tab:
             parts += [self.shared.with_tabs(), *(each.commands_everywhere() for each in self.views)]
         return merged([*parts, self.shared.always()])
 
@@ -172,14 +192,24 @@ class Workspace(Screen[None]):
         self._tell_views_what_changed()
         state.reconcile(view.wanted_runs())
         view.reconcile(self.look())
-        # The sweep waits for the picture, so that the two do not compete.
-        if view.size.area and not (state.camera.is_working or state.is_between_runs):
-            state.session.start_sweep()
+        # Other work waits for the picture, so that the two do not compete.
+        is_picture_ready = not (state.camera.is_working or state.is_between_runs)
+        if view.size.area and state.opened and is_picture_ready:
+            if self._has_shown_picture:
+                state.session.start_sweep()
+            elif Workspace not in state.jobs:
+                state.jobs.start(Workspace, self._finish_launch())
         self._keep_time()
         if (view, state.is_maximized) != self._seen_arrangement:
             self._seen_arrangement, self.is_settling = (view, state.is_maximized), True
         self._is_stale = False
         self.request_drawing()
+
+    async def _finish_launch(self) -> None:
+        await self.wait_for_refresh()
+        self._has_shown_picture = True
+        self.changed()
+        await compute(import_every_view)
 
     def _tell_views_what_changed(self) -> None:
         state, opened, before = self.state, self.state.opened, self._seen_data
@@ -190,13 +220,13 @@ class Workspace(Screen[None]):
             state.camera.aim_at(opened.dataset, opened.direction)
             if before is None or before.request is not opened.request:
                 state.camera.regions = opened.request.lesson.regions
-            for view in self.views:
+            for view in list(self._made.values()):
                 view.data_changed(is_new_table=before is None or before.table is not opened.table)
         run = opened, run_key(state.session.settings)
         state.place_cursor(run != self._seen_run, before)
         if run != self._seen_run:
             self._seen_run = run
-            for view in self.views:
+            for view in list(self._made.values()):
                 view.run_changed()
 
     def _keep_time(self) -> None:
@@ -266,8 +296,8 @@ class Workspace(Screen[None]):
         self._arrange(*self.size)
         if view.parent is None:
             self._stage.mount(view, before=self._notice)
-        tabs = {tab.TITLE: partial(self.show, tab) for tab in self.tabs}
-        self._header.draw(state, tabs, self._last_tab.TITLE, partial(self.press, "o"), look)
+        tabs = {title: partial(self._show_tab, folder) for folder, title in TABS.items()}
+        self._header.draw(state, tabs, self._last_tab.title, partial(self.press, "o"), look)
         view.lay_out()
         if view is not self._drawn_view or not state.is_between_runs:
             if view.size.area:
@@ -292,7 +322,7 @@ class Workspace(Screen[None]):
     def _show_settings(self) -> None:
         session = self.state.session
         scale = session.pending.choices.scale if session.pending else session.settings.scale
-        self._setup.show(replace(session.settings, k=self._front.selected_k, scale=scale))
+        self._setup.show(replace(self._front.selected_settings, scale=scale))
 
     @property
     def is_too_small(self) -> bool:
@@ -302,7 +332,7 @@ class Workspace(Screen[None]):
         self.set_class(self.state.is_maximized, "maximized")
         self.set_class(width < self._setup.width_needed, "narrow")
         self.set_class(height >= TALL, "tall")
-        for view in self.views:
+        for view in self._made.values():
             view.display = view is self._front
         self._too_small.display = width < SMALLEST[0] or height < SMALLEST[1]
         if self._too_small.display and self.is_mounted:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kmeans_tui.analysis.cluster import Clustering
-from kmeans_tui.core.api import MAX_K
+from kmeans_tui.core.checks import MAX_K
 from kmeans_tui.core.results import Result
 from kmeans_tui.data.catalogue import Opening
 from kmeans_tui.data.features.dataset import Dataset

@@ -143,8 +143,10 @@ class Runs:
             self._changed()
 
         timer = asyncio.get_running_loop().call_later(OVERDUE_SECONDS, become_overdue)
+        # With no earlier run to keep on screen, a provisional start is better than none.
+        batches = stream(steps_then_result, GATHER_SECONDS, first_at_once=self._model is None)
         try:
-            async with aclosing(stream(steps_then_result, GATHER_SECONDS)) as batches:
+            async with aclosing(batches):
                 async for batch in batches:
                     timer.cancel()
                     playback.steps += [item for item in batch if isinstance(item, Step)]

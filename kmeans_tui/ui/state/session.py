@@ -126,6 +126,9 @@ class Session:
         look = under_way.result if under_way else lambda: glimpse(data, reading)
         self._open(Request(data, reading, lesson), look)
 
+    async def wait_for_data(self, most_seconds: float) -> None:
+        await self.jobs.wait(Change, most_seconds)
+
     def open_table(self, data: str, table: Table, lesson: Opening) -> None:
         """`data` is what a command would call it."""
         self._open(Request(data, Reading(), lesson), lambda: Glimpse(TableSource(table)))

@@ -1,15 +1,18 @@
 """The sweep over K, as it fills in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from kmeans_tui.analysis import choose
-from kmeans_tui.core.assess.advice import Advice
-from kmeans_tui.core.assess.scores import Score
 from kmeans_tui.data.features.dataset import Dataset
 from kmeans_tui.engine import stream
 from kmeans_tui.settings.clustering import Settings
+
+if TYPE_CHECKING:
+    from kmeans_tui.analysis import choose
+    from kmeans_tui.core.assess.advice import Advice
+    from kmeans_tui.core.assess.scores import Score
 
 GATHER_SECONDS = 0.05
 
@@ -23,7 +26,7 @@ class Sweep:
     """None to go as far as the data calls for. Empty if the data has too few rows for any."""
     seed: int
     max_iter: int
-    latest: choose.Sweep | None = field(default=None, compare=False)
+    latest: "choose.Sweep | None" = field(default=None, compare=False)
     is_started: bool = field(default=False, compare=False)
     is_waiting: bool = field(default=False, compare=False)
     """For the rest of the rows: advice on the first ones alone would mislead."""
@@ -38,11 +41,11 @@ class Sweep:
         return self.latest.span if self.latest else self.k_range or range(1, 2)
 
     @property
-    def scores(self) -> tuple[Score, ...]:
+    def scores(self) -> "tuple[Score, ...]":
         return self.latest.scores if self.latest else ()
 
     @property
-    def advice(self) -> Advice | None:
+    def advice(self) -> "Advice | None":
         return self.latest.advice if self.latest else None
 
     @property
@@ -54,11 +57,14 @@ class Sweep:
         return self.latest.progress if self.latest else f"trying K={self.span.start}…"
 
     async def compute(self, changed: Callable[[], None]) -> None:
-        settings = Settings(seed=self.seed, max_iter=self.max_iter, k_range=self.k_range)
-        sweeps = stream(
-            lambda: choose.sweeping(self.dataset, settings, with_noise=True), GATHER_SECONDS
-        )
-        async with aclosing(sweeps):
+        async with aclosing(stream(self._sweeping, GATHER_SECONDS)) as sweeps:
             async for batch in sweeps:
                 self.latest = batch[-1]
                 changed()
+
+    def _sweeping(self) -> "Iterator[choose.Sweep]":
+        # The advice is many modules, which the first picture need not wait for.
+        from kmeans_tui.analysis.choose import sweeping
+
+        settings = Settings(seed=self.seed, max_iter=self.max_iter, k_range=self.k_range)
+        return sweeping(self.dataset, settings, with_noise=True)

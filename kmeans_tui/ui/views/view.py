@@ -10,6 +10,7 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.ui.commands import Groups, Hint
 from kmeans_tui.ui.state.state import State
+from kmeans_tui.ui.views.registry import TABS, TITLES, folder_of
 from kmeans_tui.ui.widgets.pane import Drag, LinkedLine, Spot
 
 AnyView = TypeVar("AnyView", bound="View")
@@ -37,16 +38,13 @@ class Shell(Protocol):
 
 
 class View(Container):
-    """Override only what is needed, and list the class in `registry.py`.
+    """Override only what is needed, and list the folder in `registry.py`.
 
     State changes in a command, a mouse handler or `reconcile`, and never in `draw`. A view is
     mounted when it is first shown, so make its panes in `__init__`. A `.tcss` file in its folder
     is loaded with the app.
     """
 
-    TITLE: ClassVar[str]
-    HAS_TAB: ClassVar[bool] = True
-    """A view without one is a mode. Of the shared keys it has only help, back and quit."""
     STATUS_LINES: ClassVar[int] = 2
     HINTS: ClassVar[Sequence[Hint]] = ()
     """For the footer, most useful first."""
@@ -57,6 +55,8 @@ class View(Container):
         super().__init__()
         self.state = state
         self.shell = shell
+        folder = folder_of(type(self))
+        self.title, self.has_tab = TITLES[folder], folder in TABS
 
     # Keys
 
@@ -117,9 +117,9 @@ class View(Container):
     # K, for a view that selects one of its own
 
     @property
-    def selected_k(self) -> int | None:
-        """What the K input shows."""
-        return self.state.session.settings.k
+    def selected_settings(self) -> Settings:
+        """What the inputs show."""
+        return self.state.session.settings
 
     def set_k(self, k: int) -> None:
         self.state.set_k(k)

@@ -26,7 +26,6 @@ WIDTH_FOR_FOUR_CURVES = 120
 
 
 class ChooseView(View):
-    TITLE = "Choose K"
     HINTS = (
         Hint("up down", "select"),
         Hint("enter", "run this K"),
@@ -64,7 +63,7 @@ class ChooseView(View):
 
     def commands(self) -> Groups:
         return {
-            self.TITLE: [
+            self.title: [
                 Command("up", "The row above", partial(self._move, -1), self._has_rows),
                 Command("down", "The row below", partial(self._move, 1), self._has_row_below),
                 Command("enter", "Run the selected K", self.take_selected),

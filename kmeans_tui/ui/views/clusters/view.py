@@ -28,7 +28,6 @@ WIDE = 110
 
 
 class ClustersView(View):
-    TITLE = "Clusters"
     HINTS = (
         Hint("up down", "cluster"),
         Hint("left right", "column"),
@@ -76,7 +75,7 @@ class ClustersView(View):
             return study.about is not None
 
         return {
-            self.TITLE: [
+            self.title: [
                 Command("up", "The cluster above", lambda: self._select(study.cluster - 1)),
                 Command("down", "The cluster below", lambda: self._select(study.cluster + 1)),
                 Command("right l j", "The next column", partial(study.move, 1), is_described),

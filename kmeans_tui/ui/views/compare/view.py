@@ -43,7 +43,6 @@ USUAL_SHAPE = 1.6
 
 
 class CompareView(View):
-    TITLE = "Compare"
     HINTS = (
         Hint(", .", "select"),
         Hint("up down", "K"),
@@ -84,7 +83,7 @@ class CompareView(View):
 
     def commands(self) -> Groups:
         return {
-            self.TITLE: [
+            self.title: [
                 Command(".", "Select the next pane", partial(self._select, 1)),
                 Command(",", "Select the pane before", partial(self._select, -1)),
                 Command("a", "Add a pane", lambda: self._comparison.add(self._most_k)),
@@ -104,9 +103,9 @@ class CompareView(View):
         self._comparison.select(by)
 
     @property
-    def selected_k(self) -> int | None:
-        ks = self._comparison.ks
-        return ks[self._comparison.selected] if ks else super().selected_k
+    def selected_settings(self) -> Settings:
+        panes = self.wanted_runs()
+        return panes[self._comparison.selected] if panes else super().selected_settings
 
     def set_k(self, k: int) -> None:
         self._comparison.put(k, self._most_k)

@@ -33,8 +33,6 @@ MOVES = {
 
 
 class DrawView(View):
-    TITLE = "Drawing"
-    HAS_TAB = False
     HINTS = (
         Hint("enter", "cluster"),
         Hint("space", "draw"),

@@ -23,8 +23,6 @@ from kmeans_tui.ui.widgets.pane import Drag, Pane, Spot
 
 
 class PlaceView(View):
-    TITLE = "Placing centers"
-    HAS_TAB = False
     STATUS_LINES = 3
     HINTS = (
         Hint("left up down right", "move"),
@@ -67,7 +65,7 @@ class PlaceView(View):
             return self._backdrop is not None and not self.state.camera.is_working
 
         return {
-            self.TITLE: [
+            self.title: [
                 Command("left h", "Pointer left", partial(self._move, -2, 0), is_framed),
                 Command("right l", "Pointer right", partial(self._move, 2, 0), is_framed),
                 Command("up k", "Pointer up", partial(self._move, 0, -1), is_framed),

@@ -32,7 +32,6 @@ ROWS_PER_WHEEL = 3
 
 
 class RowsView(View):
-    TITLE = "Rows"
     HINTS = (
         Hint("/", "find"),
         Hint("enter", "its cluster"),
@@ -81,7 +80,7 @@ class RowsView(View):
             ("n", "The next match", partial(browser.next_match, 1)),
             ("N", "The match before", partial(browser.next_match, -1)),
         ]
-        return {self.TITLE: [Command(*each, lambda: browser.is_ready) for each in actions]}
+        return {self.title: [Command(*each, lambda: browser.is_ready) for each in actions]}
 
     def list_cluster(self, cluster: int) -> None:
         """The most typical rows first."""

@@ -13,7 +13,6 @@ from kmeans_tui.present.narration import gap_to_best, step_sentences
 from kmeans_tui.ui.commands import Command, Groups, Hint
 from kmeans_tui.ui.state.runs import Playback
 from kmeans_tui.ui.state.state import State
-from kmeans_tui.ui.views.choose.view import ChooseView
 from kmeans_tui.ui.views.plots import (
     Stepping,
     picture_commands,
@@ -41,7 +40,6 @@ SCROLL = 3
 
 
 class RunView(View):
-    TITLE = "Run"
     STATUS_LINES = 3
     HINTS = (
         Hint("left right", "step"),
@@ -157,6 +155,8 @@ class RunView(View):
 
     def clicked(self, spot: Spot) -> None:
         if spot.pane is self._elbow:
+            from kmeans_tui.ui.views.choose.view import ChooseView
+
             self.shell.show(self.shell.view(ChooseView))
         elif spot.pane is self._descent:
             self._go_to_charted(spot.column)

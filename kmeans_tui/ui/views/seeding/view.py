@@ -33,8 +33,6 @@ LAST_RULE = "Far rows had the best odds, so the centers start well spread out."
 
 
 class SeedingView(View):
-    TITLE = "Watching k-means++"
-    HAS_TAB = False
     STATUS_LINES = 3
     HINTS = (
         Hint("left right", "center"),
@@ -62,7 +60,7 @@ class SeedingView(View):
 
     def commands(self) -> Groups:
         return {
-            self.TITLE: [
+            self.title: [
                 Command("right l space", "Choose the next center", self._next),
                 Command("left h", "Take a center back", lambda: self._show(self._chosen - 1)),
                 Command("r", "Draw the centers again", self._draw_again),
