@@ -216,6 +216,13 @@ TRIPLES = "Elm,25,140\nFir,35,90\nOak,72,310\n"
         ("n,a,b\nAsh,2019,2020\n" + TRIPLES, "n a b", 4),
         ("p,x,y\nK,1,1\nL,2,1\nM,4,3\nN,3,3\n", "p x y", 4),
         ("Ann,2000\nBob,3500\nCid,4200\nDee,900\n", "column_1 column_2", 4),
+        ("<1960 M1>\n  short  long\n  4.3  6.2\n  4.4  6.1\n  4.7  6.3\n", "short long", 3),
+        ("Interest,rates\nshort,long\n4.3,6.2\n4.4,6.1\n", "short long", 2),
+        ("Interest,rates\nn,a,b\n" + TRIPLES, "n a b", 3),
+        ("Rates of the last year\na b c\n4.3 6.2 1\n4.4 6.1 7\n", "a b c", 2),
+        ("time,flux\ns,Jy\n4.3,6.2\n4.4,6.1\n", "time flux", 2),
+        ("time,rating\n1945,NA\n1945.25,87\n1945.5,82\n", "time rating", 3),
+        ("Ann,1980\nBob,1982\nCid,1984\n", "column_1 column_2", 3),
         ("Umsatz;Menge\n1,00 €;0\n2,50 €;4\n", "Umsatz Menge", 2),
     ],
 )
@@ -223,6 +230,23 @@ def test_rows_at_the_edges_are_told_from_headers_and_notes(content, names, rows)
     table = table_of(content)
     assert (" ".join(column.name for column in table.columns), table.rows) == (names, rows)
     assert len(numbers(table)) >= 1
+
+
+REPORT = "Reference results for a straight line\n\n" + "It was fitted by least squares.\n" * 50
+REPORT += "\nSource      Freedom   Squares   Ratio\nFit         1         42.5      5.4\n\n"
+
+
+def test_a_table_under_a_long_report_is_read():
+    rows = "".join(f"      {i * i}.5     {i}\n" for i in range(9))
+    table = table_of(f"{REPORT}Data:  y     x\n{rows}")
+    assert ([column.name for column in table.columns], table.rows) == (["y", "x"], 9)
+
+
+def test_a_header_with_more_names_than_columns_is_named_as_the_cause():
+    content = "Readings\n\nsite day CO2 level\n" + TRIPLES.replace(",", " ")
+    with pytest.raises(ValueError, match="header on line 3 has more: give --skip 3 --header no"):
+        table_of(content)
+    assert table_of(content, skip=3, header="no").rows == 3
 
 
 def test_one_stray_decimal_comma_does_not_multiply_a_column():
@@ -447,6 +471,11 @@ def test_subtotals_without_a_label_are_known_by_their_sums():
 def test_no_row_of_chance_numbers_is_a_total(most, columns):
     values = np.random.default_rng(most).integers(most, size=(2000, columns))
     assert table_of(csv_of(values)).totals == ()
+
+
+def test_rows_that_count_upwards_are_no_totals():
+    ones = np.ones((100, 7), int)
+    assert table_of(csv_of(np.vstack([ones, np.arange(1, 50).reshape(7, 7), ones]))).totals == ()
 
 
 def test_names_from_two_header_rows_are_joined_where_one_is_not_enough():

@@ -18,7 +18,7 @@ from kmeans_tui.core.arrays import Ints
 from kmeans_tui.data.read.decoded import Decoded
 from kmeans_tui.data.read.formats.text_rows import LONGEST_ROW, Dialect, lines_of, whole_lines
 from kmeans_tui.data.read.grid import Batch, Layout
-from kmeans_tui.data.read.guess.body import Row, filled, starts_like_a_comment, tally
+from kmeans_tui.data.read.guess.body import HEAD_ROWS, Row, filled, starts_like_a_comment, tally
 from kmeans_tui.data.read.guess.totals import is_note
 from kmeans_tui.data.read.spelling import FORMULA
 from kmeans_tui.data.table import DISTANCE_COLUMN
@@ -156,9 +156,22 @@ class Blocks:
         # Tabs that were doubled to line columns up.
         if self._separator == "\t" and len(cells) - cells.count("") == self._width:
             return [cell for cell in cells if cell]
+        raise self._misfit(len(cells), line)
+
+    def _misfit(self, cells: int, line: int) -> ReadingError:
+        """Blame the header if the line is like most others, and else the line."""
+        has = f"{self._place(line)} has {cells:,} cells"
+        layout = self._layout
+        if cells == layout.body.width:
+            fact = f"{has}, as most rows do, but the header on line {layout.skip + 1:,} has more"
+            remedy = f"give {{}} {layout.first_line} --header no to leave the header out"
+            return ReadingError(fact, "skip", f"{remedy}, or write NA in each blank cell")
+        is_short = cells < self._width
         mend = "write NA in a blank cell" if is_short else "quote a cell that holds the separator"
-        fact = f"{self._place(line)} has {len(cells):,} cells where the table has {self._width:,}"
-        raise ReadingError(fact, "separator", f"{mend}, or give the right {{}}")
+        if line < HEAD_ROWS:
+            mend += ", give --skip if the table starts further down"
+        fact = f"{has} where the table has {self._width:,}"
+        return ReadingError(fact, "separator", f"{mend}, or give the right {{}}")
 
     def _place(self, line: int) -> str:
         return f"Line {line + 1:,} of {self._text.file.title}"

@@ -1,5 +1,6 @@
 """What the rows of a table are like, which is the measure for any line that may not be one."""
 
+import re
 from collections import Counter
 from typing import TypeAlias
 
@@ -20,6 +21,11 @@ def tally(cells: Row) -> tuple[int, int]:
     present = [cell for cell in cells if not is_missing(cell)]
     numbers = sum(map(is_number, present))
     return numbers, len(present) - numbers
+
+
+def is_rule(row: Row) -> bool:
+    """A line of dashes, or the columns' numbers as in (1), (2), (3)."""
+    return all(re.fullmatch(r"[-=+: ]*|\(\d\d?\)", cell) for cell in row)
 
 
 def starts_like_a_comment(row: Row) -> bool:
@@ -58,6 +64,21 @@ class Body:
         """The filled cells of the other columns, to the left of the last column of numbers."""
         left = enumerate(row[: self.numeric[-1]])
         return [cell.strip() for i, cell in left if i not in self.numeric and cell.strip()]
+
+    def has_the_types(self, row: Row) -> bool:
+        """Whether it has mostly numbers where the table has numbers."""
+        numbers, words = tally(self.values_in(row))
+        return numbers >= max(words, 1) and not is_rule(row)
+
+    def is_prose(self, row: Row) -> bool:
+        """Such as "Acme, Inc.", where a space follows the separator as in no row of data."""
+        cells = (cell for each in self.rows for cell in each[1:])
+        return row[-1].startswith(" ") and not any(cell.startswith(" ") for cell in cells)
+
+    def is_remark(self, row: Row) -> bool:
+        """Whether it is a comment or a sentence, and cannot be a header such as "#,x,y"."""
+        could_be_headings = len(row) == self.width and not re.match(r"#[ #]", self.line_of(row))
+        return not could_be_headings and (self.is_comment(row) or self.is_prose(row))
 
     def is_comment(self, row: Row) -> bool:
         """A line that starts with # is a row all the same if it has the table's cells and types."""

@@ -1,145 +1,121 @@
 """Where the table starts, and how many of its rows are the header.
 
-One test decides: a row is data if it has the types and the sizes of the rows below it.
+Two tests decide, and both compare a row with the rows below it.
+
+1. Does it have their types and sizes? The first row that does is where the data starts.
+2. Does it have their shape? Above the data, such a row is a header, and any other is a title.
+
+A row under the header that names no columns stays in the table, so that no row is lost.
 """
 
-import re
-from itertools import pairwise, takewhile
+from kmeans_tui.data.read.guess.body import Body, Row, filled, is_rule, tally
+from kmeans_tui.data.read.guess.headings import is_units, split_header
+from kmeans_tui.data.read.guess.series import are_headings
+from kmeans_tui.data.read.guess.vocabulary import DETAIL, NO_VALUE
+from kmeans_tui.data.read.spelling import UNIT, is_missing
 
-from kmeans_tui.data.read.guess.body import Body, Row, filled, tally
-from kmeans_tui.data.read.guess.headings import is_rule, is_units, split_header, told_apart
-from kmeans_tui.data.read.spelling import is_missing
-from kmeans_tui.data.table import DISTANCE_COLUMN
-
-_NO_VALUE = re.compile(r"(?i)[<>≤≥].*|unknown|tb[acd]|pending|error|n\.?d\.?")
-_DETAIL = re.compile(r"(?i):|export|generat|creat|report|source|title|author")
+ROWS_COMPARED = 20
 
 
 def find_header(rows: dict[int, Row], body: Body) -> tuple[int, int]:
     """The row at which the table starts, and its number of header rows. `rows` has no blanks."""
-    lines = [line for line, row in rows.items() if not _is_remark(row, body)] or list(rows)
+    lines = [line for line, row in rows.items() if not body.is_remark(row)] or list(rows)
     if not body.numeric:
-        # Among words, a header is known by its cells not coming again in their columns.
-        top = max(lines[:20], key=lambda line: filled(rows[line]))
-        later = {pair for line in lines if line > top for pair in enumerate(rows[line])}
-        return top, 0 if 2 * len(later & set(enumerate(rows[top]))) > len(rows[top]) else 1
-    first = _first_row_of_numbers(rows, lines, body)
-    above = [line for line in lines if line < first]
-    header = _header_among(above, rows, body)
-    upper = [line for line in header if not _is_prose(rows[line], body)]
-    below = [rows[line] for line in lines if line > first]
-    if _are_labels(rows[first], below, [rows[line] for line in upper], body):
-        header = [_top_of(upper[0] if upper else first, lines, rows, body), first]
-        header += takewhile(
-            lambda line: is_units(rows[line], body), lines[lines.index(first) + 1 :]
-        )
-    if header:
-        return header[0], sum(header[0] <= line <= header[-1] for line in lines)
-    while first - 1 in above and len(rows[first - 1]) == body.width and filled(rows[first - 1]) > 1:
-        first -= 1
-    remark = max((line for line in rows if line < first), default=first)
-    return (remark, 1) if len(split_header(rows[remark], body)) > 1 else (first, 0)
+        return _header_over_words(rows, lines)
+    lines = _past_preamble(rows, lines, body)
+    start = _start_of_data([rows[line] for line in lines], body)
+    above = lines[:start]
+    shaped = [line for line in above if _has_the_shape(rows[line], body)]
+    if not shaped:
+        return _start_without_header(rows, above, lines[start], body)
+    top = shaped[-1]
+    while top - 1 in above and not _is_title(rows[top - 1], rows[top], body):
+        top -= 1
+    bottom = max(line for line in above if line == top or _names_columns(rows[line], body))
+    return top, sum(top <= line <= bottom for line in above)
 
 
-def _is_remark(row: Row, body: Body) -> bool:
-    could_be_headings = len(row) == body.width and not re.match(r"#[ #]", body.line_of(row))
-    return not could_be_headings and (body.is_comment(row) or _is_prose(row, body))
+def _start_of_data(rows: list[Row], body: Body) -> int:
+    """The first test: the first row with the types and the sizes of the rows below it."""
+    with_types = [i for i, row in enumerate(rows) if body.has_the_types(row)]
+    for place, i in enumerate(with_types):
+        header = [row for row in rows[:i] if _has_the_shape(row, body) and not body.is_prose(row)]
+        below = [rows[each] for each in with_types[place + 1 :][:ROWS_COMPARED]]
+        if not are_headings(rows[i], header, below, body):
+            return i
+    return len(rows) - 1
 
 
-def _is_prose(row: Row, body: Body) -> bool:
-    """Such as "Acme, Inc.", where a space follows the separator as in no row of data."""
-    cells = (cell for each in body.rows for cell in each[1:])
-    return row[-1].startswith(" ") and not any(cell.startswith(" ") for cell in cells)
+def _has_the_shape(row: Row, body: Body) -> bool:
+    """The second test: whether it has a cell over most columns. The first may go without."""
+    if not row[0] and filled(row) == body.width - 1:
+        return not is_rule(row)
+    columns = min(filled(body.rows[0]), len(body.numeric) + 1)
+    return _stands_over_numbers(row, body) and filled(row) >= 0.6 * columns
 
 
-def _first_row_of_numbers(rows: dict[int, Row], lines: list[int], body: Body) -> int:
-    """Past details such as "Rows,120", and settings that a blank line parts from the header."""
-    types = {line: tally(body.values_in(rows[line])) for line in lines if not is_rule(rows[line])}
-    data = [line for line, (numbers, words) in types.items() if numbers >= max(words, 1)]
-    heads = [line for line in types if types[line] == (0, len(body.numeric))]
-    for line in reversed(heads):
-        before = [rows[each] for each in data if each < line]
-        is_new = all(rows[line] != rows[each] for each in heads if each < line)
-        is_set_apart = line - 1 not in rows and line + 1 in rows and is_new
-        are_details = all(filled(row) <= 2 < body.width or _are_years(row, body) for row in before)
-        is_preamble = is_set_apart or (are_details and line == heads[0])
-        if is_preamble and len(before) <= min(20, len(data) // 2) and data:
-            return data[len(before)]
-    return data[0] if data else lines[-1]
+def _is_title(row: Row, under: Row, body: Body) -> bool:
+    """Whether a row that adjoins the header lacks its shape, so that it is no part of it."""
+    is_too_wide = filled(row) > len(under) and len(under) >= body.width
+    if is_too_wide or body.is_prose(row):
+        return True
+    return not _stands_over_numbers(row, body) or _is_detail(row, under, body)
 
 
-def _header_among(lines: list[int], rows: dict[int, Row], body: Body) -> list[int]:
-    """The last row that names most columns, and the rows of words that adjoin it."""
-
-    def names_most_columns(row: Row) -> bool:
-        is_wide = filled(row) >= 0.6 * min(filled(body.rows[0]), len(body.numeric) + 1)
-        has_blank_corner = not row[0] and filled(row) == body.width - 1
-        return (
-            has_blank_corner or (is_wide and tally(body.values_in(row))[1] > 0)
-        ) and not is_rule(row)
-
-    def is_further_header(line: int) -> bool:
-        """And not the first row of data, with something other than numbers in its cells."""
-        cells = [cell for cell in body.values_in(rows[line]) if not is_missing(cell)]
-        words = [cell for cell in cells if not _NO_VALUE.fullmatch(cell)]
-        are_names = len(set(words)) > 1 or (len(words) > 1 and len(words[0]) > 15)
-        return are_names or is_units(rows[line], body)
-
-    if not (heads := [line for line in lines if names_most_columns(rows[line])]):
-        return []
-    top = _top_of(heads[-1], lines, rows, body)
-    return [top, *takewhile(is_further_header, lines[lines.index(top) + 1 :])]
-
-
-def _top_of(line: int, lines: list[int], rows: dict[int, Row], body: Body) -> int:
-    """From a row of the header, up through the rows with words over the numbers, to any title."""
-    while line - 1 in lines and tally(body.values_in(row := rows[line - 1]))[1]:
-        is_lone = filled(row) == 1 and body.width > (1 if row[0] else 2)
-        if is_lone or _is_prose(row, body) or (filled(row) == 2 and _DETAIL.search(row[0])):
-            break
-        line -= 1
-    return line
-
-
-def _are_labels(row: Row, below: list[Row], header: list[Row], body: Body) -> bool:
-    """Whether a row's numbers are headings: years, wavelengths or the 0, 1, 2 of a data frame."""
-    values, others = _sizes([row], body), _sizes(below[:20], body)
-    if DISTANCE_COLUMN in row or not values or not others:
-        return DISTANCE_COLUMN in row
-    are_whole = not re.search(r"\d[.,]", " ".join(body.values_in(row)))
-    is_rounder = are_whole and 2 * sum(value % 1 > 0 for value in others) > len(others)
-    is_unlike = is_rounder or min(values) > max(others) or max(values) < min(others)
-    if _are_years(row, body):
-        is_named = any(name.lower() != "year" for name in body.names_in(row))
-        if is_named and any(told_apart(each, body) == len(body.numeric) for each in header):
-            return False
-        # Under a header, one column of years is enough to make this an ordinary row.
-        years = sum(1800 < value < 2200 for value in others)
-        are_years_too = years * (len(values) if header else 2) >= len(others)
-        return len(row) > 1 and not are_years_too and (is_unlike or len(values) > 1)
-    if header or min(_steps(values), default=1) <= 0 or _is_even(_sizes(below[:1], body)):
+def _is_detail(row: Row, under: Row, body: Body) -> bool:
+    """Whether it has at most two cells, as "Rows,120" does, and the row `under` needs neither."""
+    if filled(row[2:]):
         return False
-    if are_whole and values == list(range(len(values))):
-        return not row[0].strip() or len(values) > 3 or (len(values) > 1 and is_unlike)
-    is_beside_words = are_whole and tally(body.values_in(row))[1] > 0
-    is_series = len(row) > 3 and len(values) > 2 and (are_whole or _is_even(values))
-    return is_beside_words or (is_series and is_unlike) or (_is_even(values) and len(row) > 4)
+    if DETAIL.match(",".join(row)) or (not filled(row[1:]) and len(under) > 1):
+        return True
+    # Over just two columns, the row under it could also be its units, or data with a bad cell.
+    are_names = len(_names_in(under, body)) > 1 and not any(map(UNIT.fullmatch, under))
+    return bool(under[0]) and (filled(under) > 2 or are_names)
 
 
-def _are_years(row: Row, body: Body) -> bool:
-    values = _sizes([row], body)
-    return bool(values) and all(1900 <= value < 2100 and value % 1 == 0 for value in values)
+def _stands_over_numbers(row: Row, body: Body) -> bool:
+    return any(tally(body.values_in(row))) and not is_rule(row)
 
 
-def _sizes(rows: list[Row], body: Body) -> list[float]:
-    """The rows' plain numbers, near enough to compare."""
-    cells = (cell.replace(",", ".").rstrip("%") for row in rows for cell in body.values_in(row))
-    return [float(cell) for cell in cells if re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]*)?", cell)]
+def _names_columns(row: Row, body: Body) -> bool:
+    """Whether a row above the data has names, units or years, and not just "error" throughout."""
+    return len(_names_in(row, body)) > 1 or is_units(row, body) or body.has_the_types(row)
 
 
-def _steps(values: list[float]) -> set[float]:
-    return {round(b - a, 9) for a, b in pairwise(values)}
+def _names_in(row: Row, body: Body) -> set[str]:
+    cells = body.values_in(row)
+    return {cell for cell in cells if not is_missing(cell) and not NO_VALUE.fullmatch(cell)}
 
 
-def _is_even(values: list[float]) -> bool:
-    return len(values) > 2 and len(_steps(values)) == 1
+def _past_preamble(rows: dict[int, Row], lines: list[int], body: Body) -> list[int]:
+    """Without the few numbers above a header that are details, or that a blank line sets apart."""
+    numbers = [line for line in lines if body.has_the_types(rows[line])]
+    words = [line for line in lines if tally(body.values_in(rows[line])) == (0, len(body.numeric))]
+    for line in reversed(words):
+        before = [each for each in numbers if each < line]
+        is_repeated = any(rows[each] == rows[line] for each in words if each < line)
+        if is_repeated or not 0 < len(before) <= min(ROWS_COMPARED, len(numbers) // 2):
+            continue
+        is_set_apart = line - 1 not in rows and line + 1 in rows
+        are_details = all(_is_detail(rows[each], rows[line], body) for each in before)
+        if is_set_apart or (are_details and line == words[0]):
+            return [each for each in lines if each > before[-1]]
+    return lines
+
+
+def _start_without_header(
+    rows: dict[int, Row], above: list[int], start: int, body: Body
+) -> tuple[int, int]:
+    """Rows whose numbers are all missing are data too. The names may stand in a comment."""
+    while start - 1 in above and len(rows[start - 1]) == body.width and filled(rows[start - 1]) > 1:
+        start -= 1
+    remark = max((line for line in rows if line < start), default=start)
+    return (remark, 1) if len(split_header(rows[remark], body)) > 1 else (start, 0)
+
+
+def _header_over_words(rows: dict[int, Row], lines: list[int]) -> tuple[int, int]:
+    """Types tell nothing here, so a header is known by its cells not coming again below."""
+    top = max(lines[:ROWS_COMPARED], key=lambda line: filled(rows[line]))
+    later = {pair for line in lines if line > top for pair in enumerate(rows[line])}
+    repeated = later & set(enumerate(rows[top]))
+    return top, 0 if 2 * len(repeated) > len(rows[top]) else 1

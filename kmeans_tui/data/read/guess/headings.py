@@ -2,7 +2,7 @@
 
 import re
 
-from kmeans_tui.data.read.guess.body import Body, Row, filled, tally
+from kmeans_tui.data.read.guess.body import Body, Row, filled, is_rule, tally
 from kmeans_tui.data.read.spelling import UNIT, is_missing
 
 
@@ -26,11 +26,6 @@ def told_apart(row: Row, body: Body) -> int:
     return len(set(body.values_in(row)) - {""})
 
 
-def is_rule(row: Row) -> bool:
-    """A line of dashes, or the columns' numbers as in (1), (2), (3)."""
-    return all(re.fullmatch(r"[-=+: ]*|\(\d\d?\)", cell) for cell in row)
-
-
 def is_units(row: Row, body: Body) -> bool:
     cells = [cell for cell in body.values_in(row) if not is_missing(cell)]
     return is_rule(row) or 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells)
@@ -38,6 +33,8 @@ def is_units(row: Row, body: Body) -> bool:
 
 def split_header(row: Row, body: Body) -> Row:
     """The names in a header that is a comment, or has spaces where the rows have tabs."""
+    if row[0].endswith(":") and tally(row) == (0, body.width + 1):
+        return row[1:]  # Such as "Data: y x".
     line = re.sub(r"^#+ (?!of )", "", body.line_of(row))
     is_spaced = body.separator == " " or (body.separator == "\t" and len(row) == 1)
     names = line.split() if is_spaced else line.split(body.separator or "\0")

@@ -1,4 +1,4 @@
-"""The words with which people label totals and notes."""
+"""The words with which people label totals, notes and details."""
 
 import re
 from collections.abc import Callable
@@ -24,6 +24,10 @@ _STATISTICS: dict[str, Statistic] = {
 LABEL = rf"(?i)(?-u:\b)(?:{SUM})|(?:{SUM})\s*$|^\W*(?:{'|'.join(_STATISTICS)})\W*$"
 """The cells that are worth a closer look, as a pattern for Polars."""
 NOTE = re.compile(r"(?i)(?:source|note)s?\b.*[:.]|[*©†(\[]|\w+(?: \w+)?: |\d+ rows|(?:\S+ +){6}")
+DETAIL = re.compile(r"(?i)[^,]*(?::|export|generat|creat|report|source|title|author)|year,\d")
+"""The start of a line such as "Exported,2024-01-05"."""
+NO_VALUE = re.compile(r"(?i)[<>≤≥].*|unknown|tb[acd]|pending|error|n\.?d\.?")
+"""What stands in a row of data for a number that is not known."""
 
 
 def statistic_named(label: str) -> Statistic | None:
