@@ -9,6 +9,9 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
+# Groups with this many cells on average are added up quickest one at a time.
+CELLS_WORTH_A_CALL = 2500
+
 
 def squared_norms(vectors: Floats) -> Floats:
     """Squared length along the last axis."""
@@ -23,6 +26,10 @@ def group_sums(rows: Floats, labels: Ints, k: int, weights: Floats | None = None
         members = np.zeros((k, n))
         members[labels, np.arange(n)] = 1 if weights is None else weights
         return members @ rows
+    if d > 4 and n * d > CELLS_WORTH_A_CALL * k:
+        groups = np.split(labels.argsort(kind="stable"), np.bincount(labels, None, k).cumsum()[:-1])
+        scales = np.ones(n) if weights is None else weights
+        return np.array([scales.take(group) @ rows.take(group, axis=0) for group in groups])
     if weights is not None:
         rows = rows * weights[:, None]
     if d > 4:

@@ -58,31 +58,36 @@ def _index_bits(k: int) -> int:
     return (1 << (k - 1).bit_length()) - 1
 
 
-def screened_nearest(lifted: Floats, centers: Floats) -> Nearest:
-    """Labels that are certain wherever `near < next`, in the precision of `lifted`."""
-    n, width = lifted.shape
-    k = len(centers)
-    precision = np.finfo(lifted.dtype)
+def screened_nearest(rows: Floats, centers: Floats, norms: Floats | None = None) -> Nearest:
+    """Labels that are certain wherever `near < next`, in the precision of `rows`.
+
+    The rows are either lifted, or else as they are and given with their squared `norms`.
+    """
+    n, (k, d) = len(rows), centers.shape
+    precision = np.finfo(rows.dtype)
     # A product is off by at most error × (|x|² + |c|²). Taking that off both norms beforehand
     # makes every score a lower bound.
-    error = (width + 3) * float(precision.eps)
-    weights = lift_centers(centers, lifted.dtype, 1 - error)
-    labels = np.empty(n, f"i{lifted.itemsize}")
-    bounds = np.empty((2, n), lifted.dtype)
+    error = (d + 5) * float(precision.eps)
+    weights = lift_centers(centers, rows.dtype, 1 - error)
+    labels = np.empty(n, f"i{rows.itemsize}")
+    bounds = np.empty((2, n), rows.dtype)
     block = max(512, SCREENED_CELLS // k)
     # Fresh memory for each block would cost as much as the product.
-    room = np.empty(k * min(block, n), lifted.dtype)
+    room = np.empty(k * min(block, n), rows.dtype)
     for start in range(0, n, block):
         part = slice(start, start + block)
-        rows = lifted[part]
-        scores = np.matmul(weights, rows.T, out=room[: k * len(rows)].reshape(k, -1))
+        scores = room[: k * len(rows[part])].reshape(k, -1)
+        np.matmul(weights[:, : rows.shape[1]], rows[part].T, out=scores)
+        if norms is not None:
+            scores += weights[:, -2:-1]
+            scores += norms[part] * weights[0, -1]
         found, bounds[0, part] = least_scores(scores)
         labels[part] = found
         scores.ravel()[found * len(found) + np.arange(len(found))] = np.inf
         np.minimum.reduce(scores, axis=0, out=bounds[1, part])
     rivals = bounds[1].view(labels.dtype) & _index_bits(k)
     # For the nearest center |c|² <= 2|x|² + 2 distance², which turns the bound into an upper one.
-    bounds[0] += lifted[:, -1] * (6 * error)
+    bounds[0] += (rows[:, -1] if norms is None else norms) * (6 * error)
     np.maximum(bounds, precision.tiny / precision.eps, out=bounds)
     np.sqrt(bounds, out=bounds)
     bounds[0] *= 1 + 3 * error + 2 * _index_bits(k) * float(precision.eps) + TIE

@@ -30,9 +30,11 @@ EVERY_ROW = slice(None)
 MOST_LIFTED_BYTES = 1 << 26
 # With so many columns, even a table of few rows is too large to copy freely.
 VERY_WIDE = 2000
-# With so many values in the centers, rows are added up in order of label, so many at a time.
+# With so many values in the centers, rows are added up in order of label.
 MANY_CENTER_CELLS = 4000
-SORTED_RUN = 256
+# Rows in order of label are taken in runs that hold about so many clusters.
+CLUSTERS_IN_A_RUN = 8
+SHORTEST_RUN = 512
 
 
 class Points:
@@ -51,16 +53,19 @@ class Points:
         self.weights = None if weights is None else as_weights(weights, self.n)
         self.mass_unit = 1.0 if self.weights is None else _power_of_two(self.weights.max())
         self.masses = None if self.weights is None else self.weights / self.mass_unit
-        # Rows that are handled at a time: enough for a fast product, in a few megabytes.
-        self.block = min(1 << 15, max((1 << 18) // self.d, min(1024, 1 + (1 << 19) // self.d)))
+        self.block = _rows_in_a_block(self.d)
         self.origin: Floats = typical_row(self.values).astype(float)
         self.unit = 1.0
         self._lifted: Floats | None = None
-        is_large_float32 = (
-            self.values.dtype == np.float32 and self.values.nbytes > MOST_LIFTED_BYTES
-        )
-        if self.d < VERY_WIDE and not is_large_float32:
+        is_float32 = self.values.dtype == np.float32
+        with np.errstate(all="ignore"):
+            spread = np.abs(self.values[:: max(1, self.n // 32)] - self.origin)
+            surrounds_zero = self.origin @ self.origin < 4 * np.median(squared_norms(spread))
+        if self.d < VERY_WIDE and not (is_float32 and self.values.nbytes > MOST_LIFTED_BYTES):
             self._lifted = np.empty((self.n, self.d + 2), np.float32)
+        elif is_float32 and surrounds_zero:
+            # Centering would gain little, and would take a copy of each row whenever it is used.
+            self.origin[:] = 0
         self.norms = np.empty(self.n, np.float32) if self._lifted is None else self._lifted[:, -1]
         square, self.total_square = self._lift()
         if not 1e-20 < square < 1e30:
@@ -71,9 +76,10 @@ class Points:
         if not math.isfinite(self.outward_wcss(16 * square)):
             raise InputError("The weights are too large. Divide them all by the same number.")
         # Whether sums of the values as they are keep nearly as many digits as centered ones.
-        spread = np.abs(self.values[:: max(1, self.n // 32)] - self.origin)
         self._is_near_zero = bool(np.abs(self.origin).max() < 10 * typical_row(spread).max())
-        self._counting, self._making = threading.Lock(), threading.Lock()
+        is_unchanged = self.unit == 1 and not self.origin.any()
+        self._is_usable_as_given = is_float32 and is_unchanged and self._lifted is None
+        self._counting, self._making = threading.Lock(), threading.RLock()
         self._remembered: dict[Hashable, Any] = {}
         self._distinct: set[bytes] = set()
         self._distinct_read = 0
@@ -118,6 +124,12 @@ class Points:
         """Some rows, in float64."""
         return self.inward(_select(self.values, which))
 
+    def rows_as_stored(self, which: slice | Ints) -> Floats:
+        """The same in the type of `values`, and with no copy where they need no change."""
+        if self._is_usable_as_given:
+            return _select(self.values, which)
+        return self.rows(which).astype(self.values.dtype, copy=False)
+
     def lifted(self, which: slice | Ints) -> Floats:
         """Some rows as [x, 1, |x|²], in float32."""
         if self._lifted is not None:
@@ -145,7 +157,10 @@ class Points:
 
         With `leeway`, a row may instead get a center that is further away by that share.
         """
-        found = screened_nearest(self.lifted(which), centers)
+        if self._is_usable_as_given:
+            found = screened_nearest(_select(self.values, which), centers, self.norms[which])
+        else:
+            found = screened_nearest(self.lifted(which), centers)
         (unsure,) = (found.near >= found.next * (1 + leeway)).nonzero()
         if len(unsure):
             numbers = unsure + which.start if isinstance(which, slice) else which[unsure]
@@ -182,7 +197,7 @@ class Points:
 
     def transfer(self, numbers: Ints, left: Ints, joined: Ints, k: int) -> Totals:
         """What it does to the totals that these rows `left` some clusters and `joined` others."""
-        if len(numbers) > min(SORTED_RUN, self.block):
+        if len(numbers) > min(SHORTEST_RUN, self.block):
             return self.totals(joined, k, numbers) - self.totals(left, k, numbers)
         rows, masses = self.rows(numbers), self.masses_of(numbers)
         return Totals.of(rows, joined, k, masses) - Totals.of(rows, left, k, masses)
@@ -194,7 +209,7 @@ class Points:
             which = part if numbers is None else numbers[part]
             return Totals.of(read(which), labels[part], k, self.masses_of(which))
 
-        if k * self.d < MANY_CENTER_CELLS or len(labels) <= min(SORTED_RUN, self.block):
+        if k * self.d < MANY_CENTER_CELLS or len(labels) <= min(SHORTEST_RUN, self.block):
             return reduce(add, each_block(of_block, len(labels), self.block))
         # In order of label, a run of rows holds few clusters, and a small product adds them up.
         order = labels.argsort(kind="stable")
@@ -206,11 +221,15 @@ class Points:
             return clusters, group_sums(read(which), local, len(clusters), self.masses_of(which))
 
         sums = np.zeros((k, self.d))
-        for clusters, some_sums in each_block(of_run, len(labels), min(SORTED_RUN, self.block)):
+        for clusters, some_sums in each_block(of_run, len(labels), self.sorted_run(len(labels), k)):
             sums[clusters] += some_sums
         return Totals.counted(
             sums, labels, self.masses_of(EVERY_ROW if numbers is None else numbers)
         )
+
+    def sorted_run(self, rows: int, k: int) -> int:
+        """How many to take at a time of so many rows, which are in order of their k labels."""
+        return min(max(SHORTEST_RUN, CLUSTERS_IN_A_RUN * rows // k), self.block)
 
     def map(self, work: Callable[[slice], Value]) -> list[Value]:
         return over_blocks(work, self.n, self.block)
@@ -237,6 +256,12 @@ class Points:
             if len(self._remembered) > 3:
                 del self._remembered[next(iter(self._remembered))]
             return value
+
+
+def _rows_in_a_block(d: int) -> int:
+    """Enough that threads seldom wait for the interpreter, within a few megabytes."""
+    most_cells = 1 << 20 if d < VERY_WIDE else 1 << 19
+    return min(1 << 15, max((1 << 18) // d, min(4096, 1 + most_cells // d)))
 
 
 def label_type(k: int) -> np.dtype[Any]:

@@ -1,5 +1,7 @@
 """Getting to a fixed point on every row in a fraction of the time that exact Lloyd would take."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, spaced_sample, squared_norms
@@ -15,7 +17,6 @@ CAUTION = 1.8
 LEEWAY = 0.01
 # With this many values in the centers, it pays to measure a row against only some of them.
 COSTLY_LOOK = 2_000
-NEIGHBOURLY_ROWS = 512
 
 
 def refined(points: Points, centers: Floats) -> Lloyd:
@@ -34,6 +35,24 @@ def refined(points: Points, centers: Floats) -> Lloyd:
             break
         leeway = 0.0
     return lloyd
+
+
+def best_on_every_row(points: Points, candidates: Iterable[Floats]) -> Floats:
+    """Move each of several sets of centers by one iteration, and give the best of them."""
+
+    def iterated(centers: Floats) -> tuple[float, Floats]:
+        lloyd = Lloyd(points, centers)
+        lloyd.update()
+        return lloyd.wcss(), lloyd.centers
+
+    return min(map(iterated, candidates), key=lambda each: each[0])[1]
+
+
+def sketched_labels(points: Points, centers: Floats) -> Ints:
+    """Where one sketch from `centers` comes to rest, unchecked."""
+    sketch = _Sketch(Lloyd(points, centers), LEEWAY)
+    sketch.come_to_rest(MOST_ITERATIONS)
+    return sketch.labels
 
 
 def _typical_cosine(lloyd: Lloyd) -> float:
@@ -94,7 +113,7 @@ class _Sketch:
         if self._looks_are_costly:
             due = due[self._due_at_travel.take(due) <= self._travel_around(due)]
             due = due[self.labels.take(due).argsort(kind="stable")]
-            look, block = self._look_nearby, NEIGHBOURLY_ROWS
+            look, block = self._look_nearby, self._points.sorted_run(len(due), len(self.centers))
         former = self.labels.take(due)
         over_blocks(lambda at: look(due[at]), len(due), block)
         (changed,) = (self.labels.take(due) != former).nonzero()

@@ -8,7 +8,7 @@ import numpy as np
 from kmeans_tui.core.arrays import Floats, Ints, frozen, spaced_sample
 from kmeans_tui.core.lloyd import Lloyd
 from kmeans_tui.core.points import Points
-from kmeans_tui.core.refine import refined
+from kmeans_tui.core.refine import best_on_every_row, refined
 from kmeans_tui.core.results import Result, Step, StepKind
 from kmeans_tui.core.search.breeding import QUICK, Effort, Search
 from kmeans_tui.core.search.descent import Clusterings, iterate
@@ -88,11 +88,11 @@ class Run:
                 return
             lloyd = yield from self._search_every_row(lloyd, sample.data)
         else:
-            reached = yield from self._descend_on_sample(start, sample.data)
+            reached = yield from self._descend_on_sample(start, sample)
             if self._iterations == self._max_iter:
-                lloyd = Lloyd(self._points, reached.centers[0])
+                lloyd = Lloyd(self._points, sample.widen(reached.centers[0]))
             else:
-                lloyd = yield from self._search_on_sample(reached, sample.data)
+                lloyd = yield from self._search_on_sample(reached, sample)
         yield from self._descend(lloyd, None)
 
     def _search_every_row(self, lloyd: Lloyd, data: Weighted) -> Generator[Step, None, Lloyd]:
@@ -102,14 +102,14 @@ class Run:
                     lloyd, centers, furthest_moved(lloyd.centers, centers)
                 )
         reached = iterate(data, lloyd.centers[None], lloyd.wcss())
-        for better in self._improvements(reached, data):
+        for better in self._search(reached, data).improvements():
             order, moved = matched(lloyd.centers, better.centers[0])
             lloyd = yield from self._adopt(lloyd, better.centers[0, order], moved)
         return lloyd
 
-    def _improvements(self, reached: Clusterings, data: Weighted) -> Iterator[Clusterings]:
+    def _search(self, reached: Clusterings, data: Weighted) -> Search:
         effort = Effort.fitting(data, reached, self._points.n) if self._thorough else QUICK
-        return Search(data, reached, effort, self._rng).improvements()
+        return Search(data, reached, effort, self._rng)
 
     def _adopt(
         self, lloyd: Lloyd, centers: Floats, moved: tuple[int, ...]
@@ -122,26 +122,32 @@ class Run:
         return candidate
 
     def _search_on_sample(
-        self, reached: Clusterings, data: Weighted
+        self, reached: Clusterings, sample: Sample
     ) -> Generator[Step, None, Lloyd]:
-        centers = reached.centers[0]
-        for better in self._improvements(reached, data):
+        centers, search = reached.centers[0], self._search(reached, sample.data)
+        for better in search.improvements():
             order, moved = matched(centers, better.centers[0])
             centers, masses = better.centers[0, order], better.masses[0, order]
+            shown = sample.widen(centers)
             yield self._sample_step(
-                "relocate", centers, float(better.wcss[0]), masses, centers, moved=moved
+                "relocate", shown, float(better.wcss[0]), masses, shown, moved=moved
             )
+        if sample.narrowed:
+            centers = sample.narrowed.settled(centers)
+        elif len(rivals := search.close_rivals(sample.draws)):
+            winner = best_on_every_row(self._points, [centers, *rivals])
+            centers = winner[matched(centers, winner)[0]]
         lloyd = refined(self._points, centers)
         yield self._lloyd_step("refine", lloyd, lloyd.centers)
         return lloyd
 
     def _descend_on_sample(
-        self, centers: Floats, data: Weighted
+        self, centers: Floats, sample: Sample
     ) -> Generator[Step, None, Clusterings]:
-        about = data.total_square
+        data, about = sample.data, sample.data.total_square
         while True:
-            ahead = iterate(data, centers[None], about)
-            means, about = ahead.centers[0], float(ahead.wcss[0])
+            ahead = iterate(data, sample.narrow(centers)[None], about)
+            means, about = sample.widen(ahead.centers[0]), float(ahead.wcss[0])
             wcss = float(ahead.distances[0] @ data.weights) + data.hidden_wcss
             yield self._sample_step("assign", centers, wcss, ahead.masses[0], centers)
             self._iterations += 1

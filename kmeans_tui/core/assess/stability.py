@@ -3,8 +3,8 @@
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, group_sums
-from kmeans_tui.core.assess.axes import WIDEST_EXACT, narrowed
 from kmeans_tui.core.assess.scores import best_overlaps, cross_table, rows_of_every_cluster
+from kmeans_tui.core.axes import WIDEST_EXACT, narrowed
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.run import Run

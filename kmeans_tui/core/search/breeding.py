@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats
+from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 from kmeans_tui.core.search.descent import (
     PRECISION,
     Clusterings,
@@ -29,10 +29,16 @@ LUCK = 10.0
 
 # These are shares of WCSS.
 GAIN_WORTH_SHOWING = 0.02
-GAIN_WORTH_A_GENERATION = 1e-3
+GAIN_WORTH_A_GENERATION = 2e-3
 GAIN_WORTH_AN_ITERATION = 3e-3
-GAIN_WORTH_POLISHING = 1e-4
+GAIN_WORTH_POLISHING = 2e-4
 SAME_WCSS = 2e-5
+LOSS_WORTH_A_RUNOFF = 3e-3
+# Clusterings are twins if their rows' distances differ by less than this share of one cluster's.
+TWINS = 0.1
+# How many standard errors a sample may be off.
+DOUBT = 2.5
+FINALISTS = 3
 
 # Work is counted in multiplications. A distance costs one for each column, and this many more.
 WORK_PER_DISTANCE = 32
@@ -42,8 +48,8 @@ SLOWNESS_OF_DIFFERENCES = 20
 ITERATIONS_PER_PARENT = 30
 MOST_PARENTS = 6
 # A generation takes about as long for one small child as for this many distances.
-FREE_DISTANCES = 60_000
-MOST_CHILDREN = 16
+FREE_DISTANCES = 30_000
+MOST_CHILDREN = 12
 # In a whole generation, which bounds its memory.
 MOST_CENTER_CELLS = 200_000
 # Settling this many rows of the table takes about as long as a few generations.
@@ -107,6 +113,14 @@ class Search:
         if self._best < (1 - SAME_WCSS) * shown:
             yield self._kept.pick(slice(1))
 
+    def close_rivals(self, draws: int) -> Floats:
+        """The centers that may be clearly better than the best, if `data` is so many drawn rows."""
+        data, kept = self._data, self._kept.pick(slice(FINALISTS))
+        losses = (kept.distances[1:] - kept.distances[0]) * data.weights
+        errors = np.sqrt(squared_norms(losses) * data.m / draws)
+        hoped = kept.wcss[1:] - DOUBT * errors
+        return kept.centers[1:][hoped < (1 - LOSS_WORTH_A_RUNOFF) * self._best]
+
     @property
     def _best(self) -> float:
         return float(self._kept.wcss[0])
@@ -130,7 +144,7 @@ class Search:
             self._raise(self._crossed(), rival=float(self._kept.wcss[-1]))
             failures = 0 if self._best < (1 - GAIN_WORTH_A_GENERATION) * before else failures + 1
         if self._may_go_on:
-            self._descend(self._kept.centers[:1], 2 * self._best, GAIN_WORTH_POLISHING)
+            self._descend(self._kept.centers[:FINALISTS], self._best, GAIN_WORTH_POLISHING)
 
     def _crossed(self) -> Floats:
         """For each child: the centers of two parents, which may be the same, and some new ones."""
@@ -160,7 +174,17 @@ class Search:
         settled, iterations = descend(self._data, centers, self._best, rival, tolerance)
         self._iterations += iterations
         everyone = self._kept.joined(settled)
-        order = everyone.wcss.argsort(kind="stable")
-        differs = np.diff(everyone.wcss[order], prepend=-np.inf) > SAME_WCSS * everyone.wcss.min()
-        self._kept = everyone.pick(order[differs][: self._effort.parents])
+        self._kept = everyone.pick(self._best_of_each_kind(everyone))
         return settled.wcss
+
+    def _best_of_each_kind(self, stack: Clusterings) -> Ints:
+        """Best first. Twins would breed nothing new, and leave no room for a true rival."""
+        lengths = np.sqrt(stack.distances * self._data.weights)
+        overlaps = lengths @ lengths.T
+        own = overlaps.diagonal()
+        are_twins = (own + own[:, None] - 2 * overlaps <= TWINS * own.min() / self._k).tolist()
+        chosen: list[int] = []
+        for each in stack.wcss.argsort(kind="stable").tolist():
+            if not any(are_twins[each][other] for other in chosen):
+                chosen.append(each)
+        return np.array(chosen[: self._effort.parents])

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms
-from kmeans_tui.core.distances import CACHE_CELLS, direct_squared, least_scores, lift_centers
+from kmeans_tui.core.distances import SCREENED_CELLS, direct_squared, least_scores, lift_centers
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import draw
 from kmeans_tui.core.threads import Answer, check_cancelled, over_blocks
@@ -22,7 +22,9 @@ HOPE = 4
 MOST_LAPS = 20
 # With fewer multiplications than this in a block, threads only get in each other's way.
 LEAST_WORK_FOR_THREADS = 8_000_000
-MOST_CLUSTERS_BY_PRODUCT = 128
+MOST_CLUSTERS_BY_PRODUCT = 64
+# What is left of a cluster's weight may be all rounding below this share of it.
+LEAST_REMAINDER = 1e-6
 
 
 class Clusterings(NamedTuple):
@@ -92,7 +94,10 @@ def iterate(
 ) -> Clusterings:
     """Assign the rows to each set of `centers`, and take the means."""
     labels, distances = nearest_centers(data, centers, about, before)
-    totals = _totals(data, labels, centers.shape[1], distances.dtype)
+    if before is None:
+        totals = _totals(data, labels, centers.shape[1], distances.dtype)
+    else:
+        totals = _changed_totals(data, labels, before)
     masses = totals[..., -1:]
     means = np.divide(totals[..., :-1], masses, out=centers.copy(), where=masses > 0)
     gains = (masses[..., 0] * squared_norms(means - centers)).sum(axis=1)
@@ -144,8 +149,8 @@ def spread_out(data: Weighted, b: int, k: int, about: float, rng: np.random.Gene
 
 
 def _in_blocks(work: Callable[[slice], Answer], data: Weighted, centers: int) -> list[Answer]:
-    """A block's scores fit in the cache, or it has enough rows for a wide product to run well."""
-    block = max(256, 4 * min(data.d, 256), 2 * CACHE_CELLS // centers)
+    """A block's scores take little memory, or it has enough rows for a wide product to run well."""
+    block = max(256, 4 * min(data.d, 256), SCREENED_CELLS // centers)
     if block * centers * data.d >= LEAST_WORK_FOR_THREADS:
         return over_blocks(work, data.m, block)
     check_cancelled()
@@ -170,3 +175,18 @@ def _totals(data: Weighted, labels: Ints, k: int, dtype: np.dtype[Any]) -> Float
 
     totals: Floats = np.sum(_in_blocks(add_up, data, b * k), axis=0, dtype=float)
     return totals.reshape(b, k, -1)
+
+
+def _changed_totals(data: Weighted, labels: Ints, before: Clusterings) -> Floats:
+    """The same from the few rows that have changed cluster since `before`."""
+    b, k, _ = before.centers.shape
+    (changed,) = (labels != before.labels).ravel().nonzero()
+    copies, movers = np.divmod(changed, data.m)
+    clusters = np.stack([labels.take(changed), before.labels.take(changed)]) + copies * k
+    loads = data.loads(movers)
+    totals = group_sums(np.concatenate([loads, -loads]), clusters.ravel(), b * k).reshape(b, k, -1)
+    totals[..., :-1] += before.centers * before.masses[..., None]
+    masses = totals[..., -1]
+    masses += before.masses
+    masses[masses <= LEAST_REMAINDER * before.masses] = 0
+    return totals

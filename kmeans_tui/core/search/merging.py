@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats
-from kmeans_tui.core.distances import direct_squared, lift_centers, lift_rows
+from kmeans_tui.core.distances import direct_squared, lift_rows
 from kmeans_tui.core.threads import check_cancelled
 
 
@@ -16,31 +16,31 @@ def merged(centers: Floats, masses: Floats, k: int, dtype: Any, luck: Floats) ->
     counts `luck` times in the choice of pairs, so that the same clusters can merge in many ways.
     """
     b, count, d = centers.shape
-    each = np.arange(b)[:, None]
-    centers, masses = centers.copy(), masses + 1e-15 * masses.max()
+    # The clusters of the whole stack are numbered through, which NumPy indexes much faster.
+    centers, luck = centers.reshape(-1, d).copy(), luck.ravel()
+    masses = masses.ravel() + 1e-15 * masses.max()
     while count > k:
         check_cancelled()
-        costs = _merging_costs(centers, masses * luck, dtype)
-        numbers = np.arange(count)
-        partners = costs.argmin(axis=2)
+        costs = _merging_costs(centers.reshape(b, count, d), masses * luck, dtype)
+        numbers, firsts = np.arange(b * count), np.arange(0, b * count, count)[:, None]
+        choices = costs.argmin(axis=2)
+        partners = (choices + firsts).ravel()
         # Pairs that choose each other are separate, so many can merge at once. Only half of the
         # merges are made in a round, since a merged cluster may have a cheaper one to offer.
-        mutual = (partners[each, partners] == numbers) & (numbers < partners)
+        mutual = ((partners.take(partners) == numbers) & (numbers < partners)).reshape(b, count)
         merges = max(1, min((count - k + 1) // 2, int(mutual.sum(axis=1).min())))
-        cheapest = np.where(mutual, costs[each, numbers, partners], np.inf)
-        leavers = cheapest.argsort(axis=1, kind="stable")[:, :merges]
-        stayers = partners[each, leavers]
-        masses[each, stayers] += masses[each, leavers]
-        pull = masses[each, leavers] / masses[each, stayers]
-        centers[each, stayers] += (centers[each, leavers] - centers[each, stayers]) * pull[
-            ..., None
-        ]
-        kept = np.ones((b, count), bool)
-        kept[each, leavers] = False
+        cheapest = np.where(mutual, costs.take(choices + count * numbers.reshape(b, -1)), np.inf)
+        leavers = (cheapest.argsort(axis=1, kind="stable")[:, :merges] + firsts).ravel()
+        stayers = partners.take(leavers)
+        joining, staying = masses.take(leavers), centers.take(stayers, axis=0)
+        masses[stayers] = together = masses.take(stayers) + joining
+        pull = (joining / together)[:, None]
+        centers[stayers] = staying + (centers.take(leavers, axis=0) - staying) * pull
+        numbers[leavers] = -1
+        kept = numbers[numbers >= 0]
+        centers, masses, luck = centers.take(kept, axis=0), masses.take(kept), luck.take(kept)
         count -= merges
-        centers = centers[kept].reshape(b, count, d)
-        masses, luck = masses[kept].reshape(b, count), luck[kept].reshape(b, count)
-    return centers
+    return centers.reshape(b, k, d)
 
 
 def _merging_costs(centers: Floats, masses: Floats, dtype: Any) -> Floats:
@@ -49,8 +49,10 @@ def _merging_costs(centers: Floats, masses: Floats, dtype: Any) -> Floats:
         costs = np.stack([direct_squared(each, each) for each in centers])
     else:
         lifted = lift_rows(centers, np.empty((b, count, d + 2), dtype))
-        costs = lift_centers(centers, dtype) @ lifted.transpose(0, 2, 1)
-    lightness = (1 / masses).astype(costs.dtype)
+        # The same as `lift_centers`, without taking the norms again.
+        mirrored = np.concatenate([-2 * lifted[..., :-2], lifted[..., :-3:-1]], axis=2)
+        costs = mirrored @ lifted.transpose(0, 2, 1)
+    lightness = (1 / masses).astype(costs.dtype).reshape(b, count)
     costs /= lightness[:, None] + lightness[:, :, None]
     costs.reshape(b, -1)[:, :: count + 1] = np.inf
     return costs

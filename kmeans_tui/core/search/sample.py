@@ -9,10 +9,14 @@ from kmeans_tui.core.points import Points
 from kmeans_tui.core.search.breeding import UNNOTICED_WORK, WORK_PER_DISTANCE
 from kmeans_tui.core.search.descent import nearest_centers, spread_out
 from kmeans_tui.core.search.importance import draw_by_importance, every_row
+from kmeans_tui.core.search.narrowing import Narrowed
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import draw, kmeans_plus_plus
 
 LARGEST_UNSAMPLED = 2000
+FEWEST_AXES = 96
+# A table is narrowed only if it has this many times as many columns as it would keep.
+LEAST_NARROWING = 4
 # For each center that the sample must be able to place.
 MOST_ROWS = 1600
 FEWEST_ROWS = 16
@@ -28,16 +32,27 @@ class Sample:
     data: Weighted
     founders: Ints
     """For each row of `data`, the number of the real row that it is, or that it gathered around."""
+    draws: int
+    """How many real rows went into it."""
     is_whole_table: bool = False
+    narrowed: Narrowed | None = None
+    """What the rows were drawn from, if not from the table itself."""
 
     @classmethod
     def of(cls, points: Points, numbers: Ints, masses: Floats) -> "Sample":
-        return cls(Weighted.of(points, numbers, masses), numbers)
+        return cls(Weighted.of(points, numbers, masses), numbers, len(numbers))
+
+    def narrow(self, centers: Floats) -> Floats:
+        """From the coordinates of the table to those of `data`."""
+        return self.narrowed.narrow(centers) if self.narrowed else centers
+
+    def widen(self, centers: Floats) -> Floats:
+        return self.narrowed.widen(centers) if self.narrowed else centers
 
     def starting_rows(self, k: int, rng: np.random.Generator) -> Ints:
-        """K real rows by k-means++. Where one at a time would be slow, many are drawn at once."""
+        """K real rows by k-means++. Except on a small table, many are drawn at once."""
         data = self.data
-        if data.m * k * data.d <= MOST_CELLS_SEEDED_ONE_AT_A_TIME:
+        if self.is_whole_table and data.m * k * data.d <= MOST_CELLS_SEEDED_ONE_AT_A_TIME:
             chosen = kmeans_plus_plus(Points(data.rows, data.weights), k, rng)
         else:
             chosen = spread_out(data, 1, k, data.total_square, rng)[0]
@@ -56,6 +71,14 @@ def _sample(points: Points, detail: int, seed: int) -> Sample:
     weighty = points.n if points.masses is None else int(np.count_nonzero(points.masses))
     if weighty <= max(LARGEST_UNSAMPLED, FEWEST_ROWS * detail):
         return replace(Sample.of(points, *every_row(points)), is_whole_table=True)
+    width = max(FEWEST_AXES, detail)
+    if points.d >= LEAST_NARROWING * width:
+        narrowed = points.remember(
+            (Narrowed, width, seed), lambda: Narrowed(points, width, np.random.default_rng(seed))
+        )
+        sample = _sample(narrowed.points, detail, seed)
+        sample.data.hidden_wcss += narrowed.lost_wcss
+        return replace(sample, narrowed=narrowed)
     rng = np.random.default_rng([seed, detail])
     # Pooling measures every drawn row against every pool. It may cost half what the search may.
     distances = (UNNOTICED_WORK / (points.d + WORK_PER_DISTANCE) + points.n * detail) / 2
@@ -95,4 +118,4 @@ def _pool(sample: Sample, pools: int, rng: np.random.Generator) -> Sample:
     shifts = group_sums(offsets, labels, len(founders), weights)[used] / masses[used, None]
     hidden = float(weights @ squared_norms(offsets) - masses[used] @ squared_norms(shifts))
     pooled = Weighted(rows[founders[used]] + shifts, masses[used], max(hidden, 0.0))
-    return Sample(pooled, sample.founders[founders[used]])
+    return Sample(pooled, sample.founders[founders[used]], sample.draws)

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from kmeans_tui.core.arrays import Ints
-from kmeans_tui.core.assess.axes import narrowed
 from kmeans_tui.core.assess.choice import noise
 from kmeans_tui.core.assess.choice.decision import Findings, usual
 from kmeans_tui.core.assess.choice.elbow import find_elbow
@@ -15,6 +14,7 @@ from kmeans_tui.core.assess.choice.shapes import find_shapes
 from kmeans_tui.core.assess.choice.survey import take_survey
 from kmeans_tui.core.assess.choice.valleys import Valleys, find_valleys
 from kmeans_tui.core.assess.scores import Score
+from kmeans_tui.core.axes import narrowed
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.threads import in_parallel, single_threaded_blas
 

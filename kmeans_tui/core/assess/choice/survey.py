@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints
-from kmeans_tui.core.assess.axes import leading_axes
+from kmeans_tui.core.axes import leading_axes
 from kmeans_tui.core.points import Points
 
 MOST_ROWS = 20_000

@@ -1,0 +1,47 @@
+"""A wide table on its leading principal axes, where a clustering is found much more quickly.
+
+K centers span fewer than K dimensions, so with at least K axes little is lost that a clustering
+could use (Drineas and others, 2004). The answer is always settled on the table itself.
+"""
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Floats, squared_norms
+from kmeans_tui.core.axes import MOST_ROWS, leading_axes
+from kmeans_tui.core.points import Points
+from kmeans_tui.core.refine import sketched_labels
+from kmeans_tui.core.search.importance import draw_by_importance
+
+
+class Narrowed:
+    """The same rows and weights as `points`, which has `width` columns."""
+
+    def __init__(self, table: Points, width: int, rng: np.random.Generator) -> None:
+        self._table = table
+        # Drawn by importance, so that a few far rows get the axes that they deserve.
+        numbers, masses = draw_by_importance(table, MOST_ROWS * 3 // 4, rng)
+        rows = table.rows(numbers)
+        self._middle = masses @ rows / masses.sum()
+        rows -= self._middle
+        rows *= np.sqrt(masses / masses.max())[:, None]
+        rows = rows.astype(table.values.dtype, copy=False)
+        self._axes = leading_axes(rows, width)
+        self._middle -= self._axes @ (self._middle @ self._axes)
+        lost = squared_norms(rows) - squared_norms(rows @ self._axes)
+        self.lost_wcss = max(0.0, float(lost.sum(dtype=float) * masses.max()))
+        """Roughly the spread along the other axes, which every clustering here leaves."""
+        values = np.empty((table.n, width), rows.dtype)
+        table.map(lambda part: np.matmul(table.rows_as_stored(part), self._axes, out=values[part]))
+        self.points = Points(values, table.masses)
+
+    def narrow(self, centers: Floats) -> Floats:
+        return self.points.inward(centers @ self._axes)
+
+    def widen(self, centers: Floats) -> Floats:
+        wide: Floats = self.points.outward(centers) @ self._axes.T + self._middle
+        return wide
+
+    def settled(self, centers: Floats) -> Floats:
+        """From narrow centers to the wide means of the clusters that they come to rest with."""
+        labels = sketched_labels(self.points, centers)
+        return self._table.totals(labels, len(centers)).means(self.widen(centers))
