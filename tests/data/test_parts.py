@@ -74,6 +74,32 @@ def test_later_parts_keep_the_first_ones_kinds_and_marks():
     assert last.table.column("b").kind == next(source.parts()).table.column("b").kind
 
 
+@pytest.mark.parametrize(
+    ("first", "later", "value"),
+    [
+        ("$5", "¥700", np.nan),
+        ("5%", "0.7", np.nan),
+        ("0.5", "70%", np.nan),
+        ("5 cm", "70 mm", np.nan),
+        ("5", "70 mm", np.nan),
+        ("$5", "USD 7", 7),
+        ("0.5", "$7", 7),
+        ("5 cm", "7 cm", 7),
+    ],
+)
+def test_later_parts_keep_the_first_ones_unit(first, later, value):
+    head, *_, last = source_of("a,b\n" + f"{first},1\n" * 2000 + f"{later},2\n" * 3000).parts()
+    assert head.table.column("a").kind == "numbers"
+    column = last.table.column("a")
+    np.testing.assert_equal(column.numbers, np.full(last.table.rows, value))
+    assert column.unreadable == np.isnan(column.numbers).sum()
+
+
+def test_one_bad_cell_does_not_cost_a_later_part_its_unit():
+    *_, last = source_of("a,b\n" + "5 cm,1\n" * 4000 + "oops,2\n7 cm,3\n").parts()
+    np.testing.assert_equal(last.table.column("a").numbers[-3:], [5, np.nan, 7])
+
+
 def test_the_last_part_knows_the_total_of_all():
     *_, last = source_of(CONTENTS["csv"] + f"Total,{FRAME['n'].sum()}\n".encode()).parts()
     assert last.table.totals == (last.table.rows - 1,)

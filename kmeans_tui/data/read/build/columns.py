@@ -9,7 +9,7 @@ import polars as pl
 from kmeans_tui.core.arrays import Bools, Floats
 from kmeans_tui.data.flat import as_text
 from kmeans_tui.data.read.build.survey import Survey
-from kmeans_tui.data.read.build.units import Units
+from kmeans_tui.data.read.build.units import Unit, Units
 from kmeans_tui.data.read.build.vectors import vectors_in, without_infinities
 from kmeans_tui.data.read.grid import Grid
 from kmeans_tui.data.read.spelling import DATE, UNIT, are_missing, readings
@@ -19,7 +19,9 @@ from kmeans_tui.data.table import Column, Kind
 MOST_UNREADABLE = 0.2
 
 
-def make_column(survey: Survey, grid: Grid, index: int, name: str, mark: str | None) -> Column:
+def make_column(
+    survey: Survey, grid: Grid, index: int, name: str, mark: str | None, unit: Unit
+) -> Column:
     """With every row in it, blank or not."""
     heading, cells = grid.headings[index], survey.cells_of(index)
     column = Column(
@@ -45,7 +47,8 @@ def make_column(survey: Survey, grid: Grid, index: int, name: str, mark: str | N
             example=scan.examples.get(place, misfit)[:40],
             decimal_mark=mark,
         )
-        column = _without_unit(_in_one_unit(column, scan.units, place))
+        column = _in_one_unit(column, scan.units, place, unit)
+        column = _without_suffix(column, survey, index, unit)
     elif cells is not None and cells.dtype.is_numeric():
         floats = cells if cells.dtype == pl.Float32 else cells.cast(pl.Float64)
         column = replace(column, numbers=without_infinities(floats.to_numpy()))
@@ -90,34 +93,57 @@ def as_in_first_part(column: Column, model: Column, rows: int) -> Column:
     return replace(column, kind=model.kind, numbers=numbers, vectors=vectors)
 
 
-def _in_one_unit(column: Column, units: Units, place: int) -> Column:
+def _in_one_unit(column: Column, units: Units, place: int, unit: Unit) -> Column:
     """With the numbers that are in some other unit than the rest as unreadable."""
     if column.numbers is None:
         return column
-    rows, example = units.strays(place, column.numbers)
+    rows, example = units.strays(place, column.numbers, unit)
     column.numbers[rows] = np.nan
     unreadable = column.unreadable + len(rows)
     return replace(column, unreadable=unreadable, example=column.example or example)
 
 
-def _without_unit(column: Column) -> Column:
-    """As numbers, if every cell is a number followed by one and the same unit, as in "5.1 cm"."""
-    found = re.fullmatch(r"\s*[-+]?[\d.,]+( ?)([^\d\s.,:][^\s]{0,7})\s*", column.example)
-    if not found or column.cells is None or not UNIT.fullmatch(found[2]):
-        return column
+def _without_suffix(column: Column, survey: Survey, index: int, unit: Unit) -> Column:
+    """As numbers, if the cells are numbers followed by the column's unit, as in "5.1 cm"."""
+    if unit.suffix:
+        cells = pl.concat([batch.cells().to_series(index) for batch in survey.batches])
+        return _read_with_suffix(column, cells, unit.suffix) or column
+    if unit.suffix is None and column.cells is not None and (suffix := _suffix_of(column.example)):
+        read = _read_with_suffix(column, column.cells, suffix)
+        if read and not read.unreadable:
+            unit.suffix = suffix
+            return read
+    if column.numbers is not None:
+        unit.suffix = ""
+    return column
+
+
+def _suffix_of(cell: str) -> str:
+    found = re.fullmatch(r"\s*[-+]?[\d.,]+( ?)([^\d\s.,:][^\s]{0,7})\s*", cell)
+    if not found or not UNIT.fullmatch(found[2]):
+        return ""
     # A single letter straight after a number makes a code, such as 10A.
-    if not found[1] and len(found[2]) == 1:
-        return column
-    cells = column.cells.cast(pl.String).str.strip_chars()
-    is_present = ~are_missing(cells)
-    by_mark = readings(cells.str.strip_suffix(found[2]))
-    marks = [mark for mark, numbers in by_mark.items() if numbers.count() == is_present.sum()]
-    if len(marks) == 2 and not by_mark["point"].equals(by_mark["comma"]):
-        marks = [column.decimal_mark] if column.decimal_mark else []
-    if not marks:
-        return column
-    numbers = without_infinities(by_mark[marks[0]].to_numpy())
-    return replace(column, numbers=numbers, unreadable=0, example="")
+    return found[2] if found[1] or len(found[2]) > 1 else ""
+
+
+def _read_with_suffix(column: Column, cells: pl.Series, suffix: str) -> Column | None:
+    """None if the numbers depend on a decimal mark that is not known."""
+    cells = cells.cast(pl.String).str.strip_chars()
+    by_mark = readings(cells.str.strip_suffix(suffix))
+    point, comma = by_mark["point"], by_mark["comma"]
+    if point.count() != comma.count() or point.equals(comma):
+        numbers = max(point, comma, key=pl.Series.count)
+    elif column.decimal_mark:
+        numbers = by_mark[column.decimal_mark]
+    else:
+        return None
+    words = cells.filter(numbers.is_null() & ~are_missing(cells))
+    return replace(
+        column,
+        numbers=without_infinities(numbers.to_numpy()),
+        unreadable=len(words),
+        example=words[0][:40] if len(words) else "",
+    )
 
 
 def _with_kind(column: Column) -> Column:

@@ -1,5 +1,6 @@
 """Making a table: its columns, and which of its rows are data."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +11,7 @@ from kmeans_tui.data.read.build.columns import as_in_first_part, make_column, wi
 from kmeans_tui.data.read.build.held import HeldCells
 from kmeans_tui.data.read.build.scan import MOST_LABELS
 from kmeans_tui.data.read.build.survey import Survey
+from kmeans_tui.data.read.build.units import Unit
 from kmeans_tui.data.read.grid import Batch, Grid
 from kmeans_tui.data.read.guess.decimals import find_marks
 from kmeans_tui.data.read.guess.totals import find_totals, is_note
@@ -34,6 +36,8 @@ class Context:
     """The decimal marks that the columns had in another file."""
     like: Sequence[Column] = ()
     """The columns of an earlier part of the same file, whose kinds and marks still hold."""
+    units: dict[int, Unit] = field(default_factory=lambda: defaultdict(Unit))
+    """By column. All the parts of a file share it."""
     first_row: int = 0
     sums: Mapping[str, float] = field(default_factory=dict)
     """What each column adds up to in the earlier parts."""
@@ -49,7 +53,10 @@ def build_table(context: Context, batches: Iterable[Batch], expected_rows: int) 
     survey = Survey(batches, expected_rows, with_points)
     marks = _decimal_marks(context, survey, names)
     survey.apply_marks(marks)
-    columns = [make_column(survey, grid, i, name, marks.get(i)) for i, name in enumerate(names)]
+    columns = [
+        make_column(survey, grid, i, name, marks.get(i), context.units[i])
+        for i, name in enumerate(names)
+    ]
 
     # Only among lines, as opposed to records, is a blank row no row at all.
     keep = survey.filled_rows() if grid.lines else np.ones(survey.rows, bool)
