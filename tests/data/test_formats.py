@@ -1,5 +1,10 @@
+import base64
 import io
 import json
+import os
+import subprocess
+import sys
+import zlib
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
@@ -10,7 +15,7 @@ import pyreadstat
 import pytest
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from kmeans_tui.data.read.formats import json_rows
+from kmeans_tui.data.read.formats import columnar, json_rows
 from kmeans_tui.data.read.load import load_table
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.reading import Reading
@@ -77,6 +82,67 @@ def test_equally_long_lists_are_vectors(form):
     table = table_of(FORMATS[form](frame))
     np.testing.assert_equal(table.column("even").vectors, [[1.5, 2], [np.nan] * 2, [3, 4]])
     assert table.column("uneven").kind == "text"
+
+
+@pytest.mark.parametrize("dtype", [pl.List(pl.Float32), pl.Array(pl.Float64, 3)])
+@pytest.mark.parametrize("last", [[1, 2, 3], None, [1, None, 3]])
+def test_a_large_column_of_vectors_is_held_once(monkeypatch, dtype, last):
+    monkeypatch.setattr(columnar, "BYTES_PER_BATCH", 100)
+    monkeypatch.setattr(columnar, "LISTS_PER_PIECE", 7)
+    frame = pl.DataFrame({"^v$": pl.Series([*([i, 0.5, 2] for i in range(40)), last], dtype=dtype)})
+    table = table_of(saved(lambda file: frame.write_parquet(file, row_group_size=10)))
+    (column,) = table.columns
+    assert next(table.batches()).to_dicts() == frame.to_dicts()
+    assert column.cells.dtype == dtype
+    np.testing.assert_equal(column.vectors[:40, 0], range(40))
+    if last == [1, 2, 3]:
+        assert np.shares_memory(column.vectors, column.cells.explode().to_numpy())
+
+
+def test_a_large_column_of_uneven_lists_keeps_its_cells(monkeypatch):
+    monkeypatch.setattr(columnar, "BYTES_PER_BATCH", 100)
+    frame = pl.DataFrame({"v": [[1.5, 2.5]] * 30 + [[1.5], [1.5, 2.5, 3.5]]})
+    assert next(table_of(saved(frame.write_parquet)).batches()).equals(frame)
+
+
+def test_a_command_sets_up_the_allocator_before_polars_is_imported():
+    program = "import os, kmeans_tui.cli.commands, kmeans_tui.cli.fit, polars"
+    shown = run_python(f"{program}; print(os.environ['_RJEM_MALLOC_CONF'])")
+    assert shown.endswith(",background_thread:false,muzzy_decay_ms:0\n")
+
+
+def test_a_plain_file_needs_neither_detector():
+    write("full name,age,size\nAnn Lee,31,1.5\nBob Ray,45,2.5\n")
+    program = (
+        "import sys; from kmeans_tui.data.read.load import Reading, load_table;"
+        "print(load_table('table.csv', Reading()).rows, {'chardet', 'clevercsv'} & {*sys.modules})"
+    )
+    assert run_python(program) == "2 set()\n"
+
+
+def run_python(program):
+    environment = {name: value for name, value in os.environ.items() if "MALLOC" not in name}
+    return subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+
+
+# Three rows that DuckDB wrote, with intervals of 14 months 3 days 1.5 seconds, null and 2 hours.
+WITH_INTERVALS = (
+    "eNp9UU1Lw0AQncQYQqGBHmbZlRzioSFKDI0oVgi0lV68FX9AQ9KkGMwHpG2U/BZ/mv6P4skxodiDOOzwZh9vZ94yi9"
+    "mTh4A++g6qVKioAsgAoErQxn7SoTLt0JiSqsHmSH5O9OwU/g+d8oTy41j4mQPKwr8F3o93q5c4Cjar5yQPUQHsDWUu"
+    "vQHqyFHmymuYboeXwFRhCMcCA3sCQZACiWNLtrQ0n2sHj4dqP2Fg/8EOBgxAGPQDMkDMT0O9bdgOanu+S3Ss9eOvin"
+    "1JTLU0AnrLjc6ymxbbpKrDLIiyssyDdZrRnfeLssrDLG2S+Kr2gNtzUs8fzDqpNmlZmPW1O3I90452aRab4/hu7Hk3"
+    "yf3oQjgGeaVpZ7SBBa3nG72mQEY="
+)
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.parquet"])
+def test_intervals_are_exported_as_text(cli, name):
+    write(zlib.decompress(base64.b64decode(WITH_INTERVALS)), "in.parquet")
+    cli("fit", "in.parquet", "-k", 2, "-o", name)
+    exported = (pl.read_csv if name.endswith("csv") else pl.read_parquet)(name)
+    assert exported["wait"].to_list() == ["P14M3DT1.5S", None, "P0M0DT7200.0S"]
+    refusal = cli("fit", "in.parquet", "-k", 2, "-o", "in.parquet", "--force", status=2)
+    assert "the type of its column wait" in refusal.err
 
 
 def test_single_precision_stays_so():

@@ -152,6 +152,10 @@ def test_headers(header, names):
         ("cp1251", "город,население,площадь"),
         ("cp1252", "item,año,price (£)"),
         ("cp1250", "nazwa miejscowości,ludność ogółem,długość"),
+        ("cp1250", "miasto,ludność,area"),
+        ("cp1252", "tree,Größe,age"),
+        ("cp1252", "tree,£,age"),
+        ("cp874", "tree,ราคา,age"),
         ("cp949", "지역,인구,면적"),
         ("cp932", "名前,身長,体重"),
     ],
@@ -159,6 +163,14 @@ def test_headers(header, names):
 def test_legacy_encodings(encoding, header):
     table = table_of(text(header=header).encode(encoding))
     assert [column.name for column in table.columns] == header.split(",")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1252", "München"), ("cp1251", "Москва"), ("utf-8", "é")]
+)
+def test_the_first_letter_that_is_not_ascii_may_stand_far_down(encoding, name):
+    content = "town,a\n" + "Springfield by the river,1.5\n" * 50_000 + f"{name},2.5"
+    assert table_of(content.encode(encoding)).text("town")[-1] == name
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
 import polars as pl
 
 from kmeans_tui.core.threads import check_cancelled
@@ -14,6 +15,7 @@ from kmeans_tui.data.read.isolated import panics_muted
 from kmeans_tui.text import listing
 
 BYTES_PER_BATCH = 32 << 20
+LISTS_PER_PIECE = 2000
 
 # Without these, Polars panics at a time zone such as +05:30, and at a column of intervals.
 os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
@@ -51,7 +53,8 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
         for start in range(0, len(sizes), step):
             check_cancelled()
             some = scan.select(pl.nth(range(start, min(start + step, len(sizes)))))
-            columns += _collected(some).rechunk().get_columns()
+            lists = _equal_lists(some, rows) if step == 1 else None
+            columns += _collected(some).rechunk().get_columns() if lists is None else [lists]
         yield Batch(pl.DataFrame(columns))
 
     left_out = listing([names[i] for i in unusable])
@@ -71,6 +74,32 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
 @panics_muted()
 def _collected(scan: pl.LazyFrame) -> pl.DataFrame:
     return scan.collect()
+
+
+@panics_muted()
+def _equal_lists(scan: pl.LazyFrame, rows: int) -> pl.Series | None:
+    """A large column of vectors, copied into place piece by piece so that it is never held twice.
+
+    None unless every cell is a full list of equally many numbers.
+    """
+    ((name, dtype),) = scan.collect_schema().items()
+    if not isinstance(dtype, pl.List | pl.Array) or dtype.inner not in (pl.Float32, pl.Float64):
+        return None
+    matrix, start = np.empty((rows, 0)), 0
+    for batch in scan.collect_batches(chunk_size=LISTS_PER_PIECE):
+        check_cancelled()
+        cells = batch.to_series().alias("").cast(pl.List(dtype.inner))
+        lengths, items = cells.list.len(), cells.explode()
+        if cells.has_nulls() or items.has_nulls() or items.is_empty():
+            return None
+        numbers = items.to_numpy()
+        if start == 0:
+            matrix = np.empty((rows, lengths[0]), numbers.dtype)
+        if (lengths != matrix.shape[1]).any():
+            return None
+        matrix[start : start + len(cells)] = numbers.reshape(len(cells), -1)
+        start += len(cells)
+    return pl.Series(matrix).cast(dtype).alias(name)
 
 
 def _unusable(scan: pl.LazyFrame, width: int) -> list[int]:

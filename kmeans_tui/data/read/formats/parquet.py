@@ -7,11 +7,13 @@ from pathlib import Path
 import polars as pl
 
 from kmeans_tui.data.read.file import File, files_in
+from kmeans_tui.data.read.formats import intervals
 from kmeans_tui.data.read.formats.columnar import grid_of_scan
 from kmeans_tui.data.read.grid import Grid
 from kmeans_tui.data.read.isolated import panics_muted
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.reading import Reading
+from kmeans_tui.text import listing
 
 
 @panics_muted()
@@ -25,7 +27,13 @@ def read(file: File, reading: Reading) -> Grid:
     source = stored.absolute() if isinstance(stored, Path) else stored
     with io.BytesIO(stored) if isinstance(stored, bytes) else stored.open("rb") as opened:
         metadata = pl.read_parquet_metadata(opened)
-    grid = grid_of_scan(pl.scan_parquet(source, glob=False), metadata.get("pandas", ""))
+    scan = pl.scan_parquet(source, glob=False)
+    names = intervals.intervals_in(scan) if file.size <= intervals.LARGEST_FILE else []
+    if names:
+        scan = intervals.scan_as_text(file.read(), names)
+    grid = grid_of_scan(scan, metadata.get("pandas", ""))
+    if names and not grid.extras:
+        grid = replace(grid, extras=f"the type of its column {listing(names)}")
     has_own_metadata = set(metadata) - {"ARROW:schema"}
     return replace(
         grid, formats=("parquet",), metadata={key: metadata[key] for key in has_own_metadata}

@@ -1,4 +1,8 @@
-"""What parts the columns of a text."""
+"""What parts the columns of a text.
+
+CleverCSV decides whenever two signs are in question. It takes long to import, so the signs that
+cannot be the separator are ruled out first. It also knows no runs of white space.
+"""
 
 import re
 from collections import Counter
