@@ -173,6 +173,10 @@ def test_the_first_letter_that_is_not_ascii_may_stand_far_down(encoding, name):
     assert table_of(content.encode(encoding)).text("town")[-1] == name
 
 
+def test_a_stray_zero_byte_says_nothing_about_the_encoding():
+    assert table_of(text().replace("Ash", "Ash\0")).plan.encoding == "utf-8"
+
+
 @pytest.mark.parametrize(
     "cell", ["", "NA", "?", ":", ": c", "#SPILL!", "#DIV/0!", "inf", "-Infinity", "oops", "1.2.3"]
 )
@@ -397,6 +401,7 @@ def test_binary_formats():
         (inserted(3, "Gum      2", text("   ")), "Line 4 .* blank cell"),
         (inserted(3, '"Gum,1,2'), "Line 4 .* never closed"),
         (gzip.compress(text().encode())[:-9], "damaged gzip"),
+        (np.arange(1, 400, dtype="<i4").tobytes(), "not a table in a known format"),
         (b"PK\x03\x04 broken", "workbook"),
         (saved(lambda file: np.savez(file, [1], [2])), "zip archive"),
         ('{"a": 1}\n\n{"a": 2,}\n', "Line 3 .* JSON"),

@@ -19,6 +19,8 @@ def find_encoding(pieces: Iterable[bytes]) -> str | None:
     return chardet.detect(
         sample,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
+        # ASCII may go on as UTF-8, and binary integers pass for UTF-32 without a byte-order mark.
+        exclude_encodings=("ascii", "utf-32-le", "utf-32-be"),
         empty_input_encoding="cp1252",
         prefer_superset=True,
         compat_names=False,
