@@ -19,8 +19,8 @@ def find_encoding(pieces: Iterable[bytes]) -> str | None:
     return chardet.detect(
         sample,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        # ASCII may go on as UTF-8, and binary integers pass for UTF-32 without a byte-order mark.
-        exclude_encodings=("ascii", "utf-32-le", "utf-32-be"),
+        # Binary integers would pass for UTF-32 without a byte-order mark.
+        exclude_encodings=("utf-32-le", "utf-32-be"),
         empty_input_encoding="cp1252",
         prefer_superset=True,
         compat_names=False,
@@ -31,8 +31,8 @@ def _telling_bytes(pieces: Iterable[bytes]) -> bytes | None:
     """The words that are not ASCII, which digits would drown. None if all the text is ASCII."""
     lines = bytearray()
     for number, piece in enumerate(pieces):
-        if number == 0 and b"\0" in piece[:1000]:
-            return piece  # UTF-16, UTF-32 or no text at all, none of which can be cut into words.
+        if number == 0 and _is_wide_or_binary(piece):
+            return piece
         if not piece.isascii():
             lines += b"".join(line for line in piece.splitlines(True) if not line.isascii())
         if len(lines) >= ENOUGH_BYTES:
@@ -40,3 +40,9 @@ def _telling_bytes(pieces: Iterable[bytes]) -> bytes | None:
     if not lines:
         return None
     return b"".join(word for word in _WORD.findall(lines) if not word.isascii())
+
+
+def _is_wide_or_binary(piece: bytes) -> bool:
+    """UTF-16, UTF-32 and binary data cannot be cut into words, unlike ASCII with a stray zero."""
+    start = piece[:1000]
+    return b"\0" in start and (20 * start.count(0) > len(start) or not piece.isascii())
