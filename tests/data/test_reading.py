@@ -239,6 +239,10 @@ TRIPLES = "Elm,25,140\nFir,35,90\nOak,72,310\n"
         ("time,flux\ns,Jy\n4.3,6.2\n4.4,6.1\n", "time flux", 2),
         ("time,rating\n1945,NA\n1945.25,87\n1945.5,82\n", "time rating", 3),
         ("Ann,1980\nBob,1982\nCid,1984\n", "column_1 column_2", 3),
+        ("n,a,b\nAsh,1,2\n\nn,a,b\n" + TRIPLES * 3, "n a b", 11),
+        ("n,a,b\nAsh,1,\nZed,err,err\n" + TRIPLES * 3, "n a b", 11),
+        ("2019\n1.5\n2.5\n", "column_1", 3),
+        ("Report,,\n,a,b\n" + TRIPLES, "column_1 a b", 3),
         ("Umsatz;Menge\n1,00 €;0\n2,50 €;4\n", "Umsatz Menge", 2),
     ],
 )
