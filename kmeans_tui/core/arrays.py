@@ -22,18 +22,23 @@ def squared_norms(vectors: Floats) -> Floats:
 def group_sums(rows: Floats, labels: Ints, k: int, weights: Floats | None = None) -> Floats:
     """The sum of the (n, d) `rows` under each label, as (k, d)."""
     n, d = rows.shape
-    if k <= 32 and d > 2:
+    if d > 3 and n * d > CELLS_WORTH_A_CALL * k:
+        # NumPy sorts small types by counting.
+        order = labels.astype(np.min_scalar_type(k), copy=False).argsort(kind="stable")
+        groups = np.split(order, labels.take(order).searchsorted(np.arange(1, k)))
+        if weights is None:
+            ones = np.ones(n)
+            return np.array([ones[: len(group)] @ rows.take(group, axis=0) for group in groups])
+        return np.array([weights.take(group) @ rows.take(group, axis=0) for group in groups])
+    if k <= 32 and d > 3:
         members = np.zeros((k, n))
         members[labels, np.arange(n)] = 1 if weights is None else weights
         return members @ rows
-    if d > 4 and n * d > CELLS_WORTH_A_CALL * k:
-        groups = np.split(labels.argsort(kind="stable"), np.bincount(labels, None, k).cumsum()[:-1])
-        scales = np.ones(n) if weights is None else weights
-        return np.array([scales.take(group) @ rows.take(group, axis=0) for group in groups])
+    labels = labels.astype(np.intp, copy=False)
     if weights is not None:
         rows = rows * weights[:, None]
-    if d > 4:
-        cells = (labels.astype(np.intp) * d)[:, None] + np.arange(d)
+    if d > 3:
+        cells = (labels * d)[:, None] + np.arange(d)
         return np.asarray(np.bincount(cells.ravel(), rows.ravel(), k * d), float).reshape(k, d)
     return np.array([np.bincount(labels, column, k) for column in rows.T], float).T
 

@@ -1,5 +1,6 @@
 """Nearest centers by matrix product, with a bound on what rounding can have done."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,16 +43,17 @@ def lift_centers(centers: Floats, dtype: Any, shrink: float = 1.0) -> Floats:
 def least_scores(scores: Floats) -> tuple[Ints, Floats]:
     """Which of (..., k, n) scores is least in each column, and that score. Spoils `scores`.
 
-    With the center's number in the lowest bits of its score, `min` is `argmin` as well, at a
-    fraction of the cost.
+    A score that rounding has made negative counts by its size. Such floats are in the order of
+    their bits, so with the center's number in the lowest of those, `min` is `argmin` as well, at
+    a fraction of the cost.
     """
     k, whole = scores.shape[-2], f"i{scores.itemsize}"
-    index_bits = _index_bits(k)
+    index_bits, sign_bit = _index_bits(k), -1 << (8 * scores.itemsize - 1)
     packed = scores.view(whole)
-    packed &= ~index_bits
+    packed &= ~(index_bits | sign_bit)
     packed |= np.arange(k, dtype=whole)[:, None]
-    least = np.minimum.reduce(scores, axis=-2)
-    return least.view(whole) & index_bits, least
+    least = np.minimum.reduce(packed, axis=-2)
+    return least & index_bits, least.view(scores.dtype)
 
 
 def _index_bits(k: int) -> int:
@@ -64,13 +66,41 @@ def screened_nearest(rows: Floats, centers: Floats, norms: Floats | None = None)
     The rows are either lifted, or else as they are and given with their squared `norms`.
     """
     n, (k, d) = len(rows), centers.shape
-    precision = np.finfo(rows.dtype)
-    # A product is off by at most error × (|x|² + |c|²). Taking that off both norms beforehand
-    # makes every score a lower bound.
-    error = (d + 5) * float(precision.eps)
-    weights = lift_centers(centers, rows.dtype, 1 - error)
+    precision, error = np.finfo(rows.dtype), _product_error(d, rows.dtype)
     labels = np.empty(n, f"i{rows.itemsize}")
     bounds = np.empty((2, n), rows.dtype)
+    for part, scores in _lower_bounds(rows, centers, norms):
+        found, bounds[0, part] = least_scores(scores)
+        labels[part] = found
+        scores.ravel()[found * len(found) + np.arange(len(found))] = np.inf
+        np.minimum.reduce(scores.view(labels.dtype), axis=0, out=bounds[1, part].view(labels.dtype))
+    rivals = bounds[1].view(labels.dtype) & _index_bits(k)
+    # For the nearest center |c|² <= 2|x|² + 2 distance², which turns the bound into an upper one.
+    bounds[0] += (rows[:, -1] if norms is None else norms) * (6 * error)
+    bounds[0] += precision.tiny / precision.eps
+    np.sqrt(bounds, out=bounds)
+    bounds[0] *= 1 + 3 * error + 2 * _index_bits(k) * float(precision.eps) + TIE
+    return Nearest(labels, bounds[0], bounds[1], rivals)
+
+
+def least_distances(rows: Floats, centers: Floats, norms: Floats | None = None) -> Floats:
+    """At least how far each row is from all of the centers. The rows are given as above."""
+    least = [scores.min(axis=0) for _, scores in _lower_bounds(rows, centers, norms)]
+    return np.sqrt(np.maximum(np.concatenate(least), 0))
+
+
+def _product_error(d: int, dtype: Any) -> float:
+    """A product is off by at most this many times |x|² + |c|²."""
+    return (d + 5) * float(np.finfo(dtype).eps)
+
+
+def _lower_bounds(
+    rows: Floats, centers: Floats, norms: Floats | None
+) -> Iterator[tuple[slice, Floats]]:
+    """For some rows at a time, (k, rows) scores that are no more than the squared distances."""
+    n, (k, d) = len(rows), centers.shape
+    # Taking the error off both norms beforehand makes every score a lower bound.
+    weights = lift_centers(centers, rows.dtype, 1 - _product_error(d, rows.dtype))
     block = max(512, SCREENED_CELLS // k)
     # Fresh memory for each block would cost as much as the product.
     room = np.empty(k * min(block, n), rows.dtype)
@@ -81,17 +111,7 @@ def screened_nearest(rows: Floats, centers: Floats, norms: Floats | None = None)
         if norms is not None:
             scores += weights[:, -2:-1]
             scores += norms[part] * weights[0, -1]
-        found, bounds[0, part] = least_scores(scores)
-        labels[part] = found
-        scores.ravel()[found * len(found) + np.arange(len(found))] = np.inf
-        np.minimum.reduce(scores, axis=0, out=bounds[1, part])
-    rivals = bounds[1].view(labels.dtype) & _index_bits(k)
-    # For the nearest center |c|² <= 2|x|² + 2 distance², which turns the bound into an upper one.
-    bounds[0] += (rows[:, -1] if norms is None else norms) * (6 * error)
-    np.maximum(bounds, precision.tiny / precision.eps, out=bounds)
-    np.sqrt(bounds, out=bounds)
-    bounds[0] *= 1 + 3 * error + 2 * _index_bits(k) * float(precision.eps) + TIE
-    return Nearest(labels, bounds[0], bounds[1], rivals)
+        yield part, scores
 
 
 def direct_nearest(rows: Floats, centers: Floats) -> Nearest:

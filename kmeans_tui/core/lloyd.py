@@ -10,6 +10,10 @@ from kmeans_tui.core.threads import over_blocks
 FEW_CELLS = 5_000
 # WCSS from sums alone is a difference of large numbers. It keeps ten digits down to this share.
 LEAST_SAFE_SHARE = 1e-5
+# With this many values in the centers, it pays to measure a row against only some of them.
+COSTLY_LOOK = 2_000
+# One in so many centers may be set apart for having moved furthest.
+CENTERS_PER_LEAPER = 10
 
 
 class Lloyd:
@@ -30,6 +34,9 @@ class Lloyd:
         """A hint at each point's second nearest center."""
         self._drift = 0.0
         self._due_at = np.empty(points.n, np.float32)
+        self._may_leap = centers.size >= COSTLY_LOOK and self.k >= 2 * CENTERS_PER_LEAPER
+        # With the drift added, at most how far each point is from its center.
+        self._reach = np.empty(points.n if self._may_leap else 0, np.float32)
         self._needs_exact_sums = points.values.size <= FEW_CELLS or _uneven(points.masses)
 
         points.map(self._look)
@@ -66,6 +73,8 @@ class Lloyd:
         found = self.points.nearest(self.centers, which)
         self.labels[which], self.rivals[which] = found.labels, found.rivals
         self._due_at[which] = found.next - found.near + self._drift
+        if self._may_leap:
+            self._reach[which] = found.near - self._drift
 
     def _look_again(self, which: slice | Ints) -> tuple[Ints, Ints]:
         """The same. Returns the rows that moved, and the clusters that they left."""
@@ -88,10 +97,33 @@ class Lloyd:
 
     def move_to(self, centers: Floats) -> None:
         shifts = np.sqrt(squared_norms(centers - self.centers))
-        shifts.sort()
-        # At worst a point's own center moves straight away, and another straight towards it.
-        self._drift += float(shifts[-1] + shifts[-2 % self.k])
         self.centers = centers
+        order = shifts.argsort()
+        # At worst a point's own center moves straight away, and another straight towards it.
+        drift = float(shifts[order[-1]] + shifts[order[-2 % self.k]])
+        if self._may_leap:
+            others, leapers = np.split(order, [self.k - self.k // CENTERS_PER_LEAPER])
+            lesser_drift = float(shifts[others[-2:]].sum())
+            if self._due_within(drift) - self._due_within(lesser_drift) > self.points.n / 2:
+                self._drift += lesser_drift
+                self._allow_for(leapers)
+                return
+        self._drift += drift
+
+    def _due_within(self, drift: float) -> int:
+        return int(np.count_nonzero(self._due_at <= self._drift + drift))
+
+    def _allow_for(self, leapers: Ints) -> None:
+        """Measure every point against a few centers, whose leaps would have made them all due."""
+        centers, has_leapt = self.centers[leapers], np.isin(np.arange(self.k), leapers)
+
+        def narrow_gaps(part: slice) -> None:
+            # The gap is their distance less the reach and the drift, and is due after the drift.
+            due_at = self.points.least_distances(centers, part) * (1 - 1e-6) - self._reach[part]
+            due_at[has_leapt.take(self.labels[part])] = self._drift
+            np.minimum(self._due_at[part], due_at, out=self._due_at[part])
+
+        self.points.map(narrow_gaps)
 
     def reseed(self) -> Ints:
         """Move each empty cluster's center to a far point. Returns those clusters."""

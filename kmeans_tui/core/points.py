@@ -15,6 +15,7 @@ from kmeans_tui.core.checks import as_matrix, as_weights
 from kmeans_tui.core.distances import (
     Nearest,
     direct_nearest,
+    least_distances,
     lifted64,
     screened_nearest,
 )
@@ -66,6 +67,7 @@ class Points:
         elif is_float32 and surrounds_zero:
             # Centering would gain little, and would take a copy of each row whenever it is used.
             self.origin[:] = 0
+        self._is_moved = bool(self.origin.any())
         self.norms = np.empty(self.n, np.float32) if self._lifted is None else self._lifted[:, -1]
         square, self.total_square = self._lift()
         if not 1e-20 < square < 1e30:
@@ -77,7 +79,7 @@ class Points:
             raise InputError("The weights are too large. Divide them all by the same number.")
         # Whether sums of the values as they are keep nearly as many digits as centered ones.
         self._is_near_zero = bool(np.abs(self.origin).max() < 10 * typical_row(spread).max())
-        is_unchanged = self.unit == 1 and not self.origin.any()
+        is_unchanged = self.unit == 1 and not self._is_moved
         self._is_usable_as_given = is_float32 and is_unchanged and self._lifted is None
         self._counting, self._making = threading.Lock(), threading.RLock()
         self._remembered: dict[Hashable, Any] = {}
@@ -109,7 +111,7 @@ class Points:
         return _power_of_two(reach)
 
     def inward(self, coordinates: Floats) -> Floats:
-        shifted = coordinates - self.origin
+        shifted = coordinates - self.origin if self._is_moved else coordinates.astype(float)
         if self.unit != 1:
             shifted /= self.unit
         return shifted
@@ -157,15 +159,23 @@ class Points:
 
         With `leeway`, a row may instead get a center that is further away by that share.
         """
-        if self._is_usable_as_given:
-            found = screened_nearest(_select(self.values, which), centers, self.norms[which])
-        else:
-            found = screened_nearest(self.lifted(which), centers)
+        rows, norms = self._for_product(which)
+        found = screened_nearest(rows, centers, norms)
         (unsure,) = (found.near >= found.next * (1 + leeway)).nonzero()
         if len(unsure):
             numbers = unsure + which.start if isinstance(which, slice) else which[unsure]
             _overwrite(found, unsure, _precise_nearest(self.rows(numbers), centers))
         return found
+
+    def least_distances(self, centers: Floats, which: slice | Ints) -> Floats:
+        """At least how far each of some rows is from all of these centers."""
+        rows, norms = self._for_product(which)
+        return least_distances(rows, centers, norms)
+
+    def _for_product(self, which: slice | Ints) -> tuple[Floats, Floats | None]:
+        if self._is_usable_as_given:
+            return _select(self.values, which), self.norms[which]
+        return self.lifted(which), None
 
     def labels(self, centers: Floats) -> Ints:
         """The nearest center of every row."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, spaced_sample, squared_norms
-from kmeans_tui.core.lloyd import Lloyd
+from kmeans_tui.core.lloyd import COSTLY_LOOK, Lloyd
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.threads import over_blocks
 
@@ -15,16 +15,19 @@ MOST_ITERATIONS = 3000
 CAUTION = 1.8
 # At first, distances within this share of each other count as equal, which spares float64.
 LEEWAY = 0.01
-# With this many values in the centers, it pays to measure a row against only some of them.
-COSTLY_LOOK = 2_000
+# With this many values in the centers, a row is measured only against those near its own.
+VERY_COSTLY_LOOK = 20_000
 
 
-def refined(points: Points, centers: Floats) -> Lloyd:
+def refined(points: Points, centers: Floats, rivals: Iterable[Floats] = ()) -> Lloyd:
     """A run from `centers` that is exactly assigned, at or very near a fixed point.
 
     A sketch runs ahead until it comes to rest, and exact Lloyd then checks where it stopped.
+    If one of the `rivals` to these centers does better on every row, the run is from that one.
     """
     lloyd = Lloyd(points, centers)
+    for rival in rivals:
+        lloyd = min(lloyd, Lloyd(points, rival), key=_wcss_after_update)
     iterations, leeway = 0, LEEWAY
     while iterations < MOST_ITERATIONS:
         sketch = _Sketch(lloyd, leeway)
@@ -37,15 +40,9 @@ def refined(points: Points, centers: Floats) -> Lloyd:
     return lloyd
 
 
-def best_on_every_row(points: Points, candidates: Iterable[Floats]) -> Floats:
-    """Move each of several sets of centers by one iteration, and give the best of them."""
-
-    def iterated(centers: Floats) -> tuple[float, Floats]:
-        lloyd = Lloyd(points, centers)
-        lloyd.update()
-        return lloyd.wcss(), lloyd.centers
-
-    return min(map(iterated, candidates), key=lambda each: each[0])[1]
+def _wcss_after_update(lloyd: Lloyd) -> float:
+    gains = lloyd.totals.masses @ squared_norms(lloyd.means() - lloyd.centers)
+    return lloyd.wcss() - float(gains)
 
 
 def sketched_labels(points: Points, centers: Floats) -> Ints:
@@ -112,6 +109,7 @@ class _Sketch:
         look, block = self._look, self._points.block
         if self._looks_are_costly:
             due = due[self._due_at_travel.take(due) <= self._travel_around(due)]
+        if self.centers.size >= VERY_COSTLY_LOOK:
             due = due[self.labels.take(due).argsort(kind="stable")]
             look, block = self._look_nearby, self._points.sorted_run(len(due), len(self.centers))
         former = self.labels.take(due)
@@ -131,14 +129,20 @@ class _Sketch:
 
     def _look(self, rows: Ints) -> None:
         found = self._points.nearest(self.centers, rows, self._leeway)
-        self.labels[rows] = found.labels
-        self._due_at_drift[rows] = found.next - found.near + self._drift
+        self._note(rows, found.labels, found.rivals, found.next - found.near)
 
     def _look_nearby(self, rows: Ints) -> None:
         """For rows from a few clusters, which will go to one of these or of their rivals."""
-        nearby = np.union1d(self.labels.take(rows), self._rivals.take(rows))
+        is_nearby = np.zeros(len(self.centers), bool)
+        is_nearby[self.labels.take(rows)] = is_nearby[self._rivals.take(rows)] = True
+        (nearby,) = is_nearby.nonzero()
         found = self._points.nearest(self.centers[nearby], rows, self._leeway)
-        self.labels[rows], self._rivals[rows] = nearby[found.labels], nearby[found.rivals]
-        gaps = found.next - found.near
+        self._note(rows, nearby[found.labels], nearby[found.rivals], found.next - found.near)
+
+    def _note(self, rows: Ints, labels: Ints, rivals: Ints, gaps: Floats) -> None:
+        self.labels[rows] = labels
         self._due_at_drift[rows] = gaps + self._drift
-        self._due_at_travel[rows] = gaps + self._travel_around(rows)
+        if self._looks_are_costly:
+            self._rivals[rows] = rivals
+            travel = self._travelled.take(labels) + self._travelled.take(rivals)
+            self._due_at_travel[rows] = gaps + travel

@@ -8,7 +8,7 @@ import numpy as np
 from kmeans_tui.core.arrays import Floats, Ints, frozen, spaced_sample
 from kmeans_tui.core.lloyd import Lloyd
 from kmeans_tui.core.points import Points
-from kmeans_tui.core.refine import best_on_every_row, refined
+from kmeans_tui.core.refine import refined
 from kmeans_tui.core.results import Result, Step, StepKind
 from kmeans_tui.core.search.breeding import QUICK, Effort, Search
 from kmeans_tui.core.search.descent import Clusterings, iterate
@@ -133,11 +133,10 @@ class Run:
                 "relocate", shown, float(better.wcss[0]), masses, shown, moved=moved
             )
         if sample.narrowed:
-            centers = sample.narrowed.settled(centers)
-        elif len(rivals := search.close_rivals(sample.draws)):
-            winner = best_on_every_row(self._points, [centers, *rivals])
-            centers = winner[matched(centers, winner)[0]]
-        lloyd = refined(self._points, centers)
+            lloyd = refined(self._points, sample.narrowed.settled(centers))
+        else:
+            rivals = [each[matched(centers, each)[0]] for each in search.close_rivals(sample.draws)]
+            lloyd = refined(self._points, centers, rivals)
         yield self._lloyd_step("refine", lloyd, lloyd.centers)
         return lloyd
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, Ints, squared_norms
+from kmeans_tui.core.arrays import Floats, Ints
 from kmeans_tui.core.search.descent import (
     PRECISION,
     Clusterings,
@@ -116,8 +116,9 @@ class Search:
     def close_rivals(self, draws: int) -> Floats:
         """The centers that may be clearly better than the best, if `data` is so many drawn rows."""
         data, kept = self._data, self._kept.pick(slice(FINALISTS))
-        losses = (kept.distances[1:] - kept.distances[0]) * data.weights
-        errors = np.sqrt(squared_norms(losses) * data.m / draws)
+        # Each drawn row stands for about this much weight, and a far one only for itself.
+        per_draw = np.minimum(data.weights, data.weights.sum() / draws)
+        errors = np.sqrt((kept.distances[1:] - kept.distances[0]) ** 2 @ (data.weights * per_draw))
         hoped = kept.wcss[1:] - DOUBT * errors
         return kept.centers[1:][hoped < (1 - LOSS_WORTH_A_RUNOFF) * self._best]
 

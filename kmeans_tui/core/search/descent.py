@@ -75,7 +75,7 @@ def nearest_centers(
         others = before.masses.astype(scores.dtype).take(clusters) - weights
         np.maximum(others, weights + np.finfo(scores.dtype).tiny, out=others)
         own = clusters * width + np.arange(width)
-        staying = scores.take(own)
+        staying = np.abs(scores.take(own))
         scores.ravel()[own] = staying + staying * (2 * weights / others)
         labels, distances = least_scores(scores)
         return labels, np.where(labels == former, staying, distances)
@@ -86,7 +86,7 @@ def nearest_centers(
     if dtype and least < about / 10 and data.product_type(PRECISION * least) != dtype:
         # So small a WCSS may be all rounding.
         return nearest_centers(data, centers, least, before)
-    return np.concatenate(labels, axis=1), np.maximum(joined, 0, out=joined)
+    return np.concatenate(labels, axis=1), joined
 
 
 def iterate(

@@ -16,7 +16,7 @@ from kmeans_tui.core.seeding import draw, kmeans_plus_plus
 LARGEST_UNSAMPLED = 2000
 FEWEST_AXES = 96
 # A table is narrowed only if it has this many times as many columns as it would keep.
-LEAST_NARROWING = 4
+LEAST_NARROWING = 3
 # For each center that the sample must be able to place.
 MOST_ROWS = 1600
 FEWEST_ROWS = 16
