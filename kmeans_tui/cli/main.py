@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from kmeans_tui.cli.arguments import parse_arguments, reading_from, settings_from
 from kmeans_tui.core.machine import reuse_freed_memory
-from kmeans_tui.data.limits import fit_under_address_limit
+from kmeans_tui.data.limits import fit_under_address_limit, have_polars_free_memory
 from kmeans_tui.errors import EXPECTED_ERRORS
 from kmeans_tui.settings.clustering import parse
 from kmeans_tui.settings.start import FromModel
@@ -38,6 +38,7 @@ def _dispatch(words: Sequence[str]) -> None:
     reading, settings = reading_from(arguments), settings_from(arguments)
     fit_under_address_limit()
     reuse_freed_memory()
+    have_polars_free_memory()
     if isinstance(settings.init, FromModel):
         from kmeans_tui.analysis.model.refit import with_model_loaded
 

@@ -86,7 +86,8 @@ def screened_nearest(rows: Floats, centers: Floats, norms: Floats | None = None)
 def least_distances(rows: Floats, centers: Floats, norms: Floats | None = None) -> Floats:
     """At least how far each row is from all of the centers. The rows are given as above."""
     least = [scores.min(axis=0) for _, scores in _lower_bounds(rows, centers, norms)]
-    return np.sqrt(np.maximum(np.concatenate(least), 0))
+    distances: Floats = np.sqrt(np.maximum(np.concatenate(least), 0))
+    return distances
 
 
 def _product_error(d: int, dtype: Any) -> float:

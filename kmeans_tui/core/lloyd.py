@@ -5,6 +5,7 @@ import numpy as np
 from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 from kmeans_tui.core.points import Points, label_type
 from kmeans_tui.core.threads import over_blocks
+from kmeans_tui.core.totals import Totals
 
 # Below this many cells, exact sums cost no more than the shortcuts that stand in for them.
 FEW_CELLS = 5_000
@@ -24,8 +25,13 @@ class Lloyd:
     it is next due, and an iteration looks only at the points that are due.
     """
 
-    def __init__(self, points: Points, centers: Floats) -> None:
-        """Begin with every point assigned to `centers`."""
+    def __init__(
+        self, points: Points, centers: Floats, like: tuple[Ints, Totals] | None = None
+    ) -> None:
+        """Begin with every point assigned to `centers`.
+
+        Labels `like` those to come, with their totals, spare adding up every row.
+        """
         self.points = points
         self.centers = centers
         self.k = len(centers)
@@ -40,7 +46,14 @@ class Lloyd:
         self._needs_exact_sums = points.values.size <= FEW_CELLS or _uneven(points.masses)
 
         points.map(self._look)
-        self.totals = points.totals(self.labels, self.k)
+        if like is None or self._needs_exact_sums:
+            self.totals = points.totals(self.labels, self.k)
+        else:
+            labels, totals = like
+            (movers,) = (self.labels != labels).nonzero()
+            self.totals = totals + points.transfer(
+                movers, labels[movers], self.labels[movers], self.k
+            )
 
     @property
     def has_empty_cluster(self) -> bool:

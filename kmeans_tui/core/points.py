@@ -34,8 +34,8 @@ VERY_WIDE = 2000
 # With so many values in the centers, rows are added up in order of label.
 MANY_CENTER_CELLS = 4000
 # Rows in order of label are taken in runs that hold about so many clusters.
-CLUSTERS_IN_A_RUN = 8
-SHORTEST_RUN = 512
+CLUSTERS_IN_A_RUN = 16
+SHORTEST_RUN = 1024
 
 
 class Points:
@@ -271,7 +271,7 @@ class Points:
 def _rows_in_a_block(d: int) -> int:
     """Enough that threads seldom wait for the interpreter, within a few megabytes."""
     most_cells = 1 << 20 if d < VERY_WIDE else 1 << 19
-    return min(1 << 15, max((1 << 18) // d, min(4096, 1 + most_cells // d)))
+    return min(1 << 15, max((1 << 19) // d, min(4096, 1 + most_cells // d)))
 
 
 def label_type(k: int) -> np.dtype[Any]:

@@ -1,7 +1,5 @@
 """Getting to a fixed point on every row in a fraction of the time that exact Lloyd would take."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, spaced_sample, squared_norms
@@ -13,24 +11,22 @@ MOMENTUM = 0.85
 MOST_ITERATIONS = 3000
 # A move is seldom straight at a row. This many times the part that typically is, is counted.
 CAUTION = 1.8
+# On a narrowed table looks are cheap, and more of them save many iterations.
+CAUTION_WHEN_NARROWED = 2.6
 # At first, distances within this share of each other count as equal, which spares float64.
 LEEWAY = 0.01
 # With this many values in the centers, a row is measured only against those near its own.
 VERY_COSTLY_LOOK = 20_000
 
 
-def refined(points: Points, centers: Floats, rivals: Iterable[Floats] = ()) -> Lloyd:
-    """A run from `centers` that is exactly assigned, at or very near a fixed point.
+def refined(lloyd: Lloyd) -> Lloyd:
+    """The same run, exactly assigned, at or very near a fixed point.
 
     A sketch runs ahead until it comes to rest, and exact Lloyd then checks where it stopped.
-    If one of the `rivals` to these centers does better on every row, the run is from that one.
     """
-    lloyd = Lloyd(points, centers)
-    for rival in rivals:
-        lloyd = min(lloyd, Lloyd(points, rival), key=_wcss_after_update)
     iterations, leeway = 0, LEEWAY
     while iterations < MOST_ITERATIONS:
-        sketch = _Sketch(lloyd, leeway)
+        sketch = _Sketch(lloyd, leeway, CAUTION)
         iterations += sketch.come_to_rest(MOST_ITERATIONS - iterations)
         lloyd.move_to(sketch.centers)
         lloyd.assign()
@@ -40,14 +36,9 @@ def refined(points: Points, centers: Floats, rivals: Iterable[Floats] = ()) -> L
     return lloyd
 
 
-def _wcss_after_update(lloyd: Lloyd) -> float:
-    gains = lloyd.totals.masses @ squared_norms(lloyd.means() - lloyd.centers)
-    return lloyd.wcss() - float(gains)
-
-
 def sketched_labels(points: Points, centers: Floats) -> Ints:
     """Where one sketch from `centers` comes to rest, unchecked."""
-    sketch = _Sketch(Lloyd(points, centers), LEEWAY)
+    sketch = _Sketch(Lloyd(points, centers), LEEWAY, CAUTION_WHEN_NARROWED)
     sketch.come_to_rest(MOST_ITERATIONS)
     return sketch.labels
 
@@ -69,9 +60,9 @@ class _Sketch:
     themselves have travelled that far.
     """
 
-    def __init__(self, lloyd: Lloyd, leeway: float) -> None:
+    def __init__(self, lloyd: Lloyd, leeway: float, caution: float) -> None:
         self._points, self._leeway = lloyd.points, leeway
-        self._caution = min(1.0, CAUTION * _typical_cosine(lloyd))
+        self._caution = min(1.0, caution * _typical_cosine(lloyd))
         self._looks_are_costly = lloyd.centers.size >= COSTLY_LOOK
         self.centers, self._totals = lloyd.centers, lloyd.totals
         self.labels, self._rivals = lloyd.labels.copy(), lloyd.rivals.copy()

@@ -14,6 +14,7 @@ from kmeans_tui.core.search.breeding import QUICK, Effort, Search
 from kmeans_tui.core.search.descent import Clusterings, iterate
 from kmeans_tui.core.search.matching import furthest_moved, matched
 from kmeans_tui.core.search.relocation import is_tiny, relocations
+from kmeans_tui.core.search.runoff import truly_best
 from kmeans_tui.core.search.sample import Sample, sample_for
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import starting_centers
@@ -133,10 +134,10 @@ class Run:
                 "relocate", shown, float(better.wcss[0]), masses, shown, moved=moved
             )
         if sample.narrowed:
-            lloyd = refined(self._points, sample.narrowed.settled(centers))
+            lloyd = refined(sample.narrowed.settled(centers))
         else:
-            rivals = [each[matched(centers, each)[0]] for each in search.close_rivals(sample.draws)]
-            lloyd = refined(self._points, centers, rivals)
+            winner = truly_best(self._points, sample, search.finalists)
+            lloyd = refined(Lloyd(self._points, winner[matched(centers, winner)[0]]))
         yield self._lloyd_step("refine", lloyd, lloyd.centers)
         return lloyd
 

@@ -130,7 +130,7 @@ class _Pass:
         filled = (inner.weighty > 0) & (inner.masses > 0)
         means = centers[filled] + inner.sums[filled] / inner.masses[filled, None]
         points = Points(np.vstack([means, rows]), np.append(inner.masses[filled], weights))
-        lloyd = refined(points, points.inward(centers))
+        lloyd = refined(Lloyd(points, points.inward(centers)))
         return points.outward(lloyd.means())
 
 

@@ -88,3 +88,12 @@ def require_columns(columns: int) -> None:
 def require_room_for(rows: int, columns: int) -> None:
     require_columns(columns)
     require_memory(rows * columns * MEMORY_PER_CELL)
+
+
+def have_polars_free_memory() -> None:
+    """Call this as a program starts, before Polars is imported.
+
+    Polars keeps freed memory for over a second, by which time the scaled copy of the data has been
+    made beside it. Without its allocator's background thread, large blocks go back at once.
+    """
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "background_thread:false,muzzy_decay_ms:0")

@@ -33,11 +33,8 @@ GAIN_WORTH_A_GENERATION = 2e-3
 GAIN_WORTH_AN_ITERATION = 3e-3
 GAIN_WORTH_POLISHING = 2e-4
 SAME_WCSS = 2e-5
-LOSS_WORTH_A_RUNOFF = 3e-3
 # Clusterings are twins if their rows' distances differ by less than this share of one cluster's.
 TWINS = 0.1
-# How many standard errors a sample may be off.
-DOUBT = 2.5
 FINALISTS = 3
 
 # Work is counted in multiplications. A distance costs one for each column, and this many more.
@@ -68,7 +65,7 @@ class Effort:
     tries: int
     """Generations in a row that may bring no gain."""
     iterations: float
-    """Over the sample, by all clusterings together, after which no generation is begun."""
+    """Over the sample, by all clusterings together. Only the first generation may exceed them."""
 
     @classmethod
     def fitting(cls, data: Weighted, start: Clusterings, table_rows: int) -> "Effort":
@@ -113,22 +110,17 @@ class Search:
         if self._best < (1 - SAME_WCSS) * shown:
             yield self._kept.pick(slice(1))
 
-    def close_rivals(self, draws: int) -> Floats:
-        """The centers that may be clearly better than the best, if `data` is so many drawn rows."""
-        data, kept = self._data, self._kept.pick(slice(FINALISTS))
-        # Each drawn row stands for about this much weight, and a far one only for itself.
-        per_draw = np.minimum(data.weights, data.weights.sum() / draws)
-        errors = np.sqrt((kept.distances[1:] - kept.distances[0]) ** 2 @ (data.weights * per_draw))
-        hoped = kept.wcss[1:] - DOUBT * errors
-        return kept.centers[1:][hoped < (1 - LOSS_WORTH_A_RUNOFF) * self._best]
+    @property
+    def finalists(self) -> Clusterings:
+        """The best few, which all differ."""
+        return self._kept.pick(slice(FINALISTS))
 
     @property
     def _best(self) -> float:
         return float(self._kept.wcss[0])
 
-    @property
-    def _may_go_on(self) -> bool:
-        return self._best > 0 and self._iterations < self._effort.iterations
+    def _can_afford(self, iterations: float) -> bool:
+        return self._best > 0 and self._iterations + iterations < self._effort.iterations
 
     def _generations(self) -> Iterator[None]:
         if self._best == 0:
@@ -139,13 +131,15 @@ class Search:
         # If most of several strangers agree on the best, that is how a clear answer looks.
         agreeing = np.count_nonzero(wcss <= (1 + GAIN_WORTH_A_GENERATION) * self._best)
         failures = FEWEST_TRIES if agreeing >= max(3, 2 / 3 * len(wcss)) else 0
-        while failures < self._effort.tries and self._may_go_on:
+        generation = self._iterations
+        while failures < self._effort.tries and self._can_afford(generation):
             yield
             before = self._best
             self._raise(self._crossed(), rival=float(self._kept.wcss[-1]))
             failures = 0 if self._best < (1 - GAIN_WORTH_A_GENERATION) * before else failures + 1
-        if self._may_go_on:
-            self._descend(self._kept.centers[:FINALISTS], self._best, GAIN_WORTH_POLISHING)
+        # Pools blur such small gains, and the table itself will be settled anyway.
+        if self._can_afford(generation) and not self._data.hidden_wcss:
+            self._descend(self.finalists.centers, self._best, GAIN_WORTH_POLISHING)
 
     def _crossed(self) -> Floats:
         """For each child: the centers of two parents, which may be the same, and some new ones."""

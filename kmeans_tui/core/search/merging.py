@@ -8,6 +8,9 @@ from kmeans_tui.core.arrays import Floats
 from kmeans_tui.core.distances import direct_squared, lift_rows
 from kmeans_tui.core.threads import check_cancelled
 
+# Among many clusters, the last few merges are too far apart to need a round each.
+CLUSTERS_PER_LAST_MERGE = 40
+
 
 def merged(centers: Floats, masses: Floats, k: int, dtype: Any, luck: Floats) -> Floats:
     """A (b, more than k, d) stack of centers with (b, more than k) masses, cut down to k each.
@@ -28,7 +31,8 @@ def merged(centers: Floats, masses: Floats, k: int, dtype: Any, luck: Floats) ->
         # Pairs that choose each other are separate, so many can merge at once. Only half of the
         # merges are made in a round, since a merged cluster may have a cheaper one to offer.
         mutual = ((partners.take(partners) == numbers) & (numbers < partners)).reshape(b, count)
-        merges = max(1, min((count - k + 1) // 2, int(mutual.sum(axis=1).min())))
+        wanted = max((count - k + 1) // 2, k // CLUSTERS_PER_LAST_MERGE)
+        merges = max(1, min(wanted, count - k, int(mutual.sum(axis=1).min())))
         cheapest = np.where(mutual, costs.take(choices + count * numbers.reshape(b, -1)), np.inf)
         leavers = (cheapest.argsort(axis=1, kind="stable")[:, :merges] + firsts).ravel()
         stayers = partners.take(leavers)

@@ -7,10 +7,14 @@ could use (Drineas and others, 2004). The answer is always settled on the table 
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, squared_norms
-from kmeans_tui.core.axes import MOST_ROWS, leading_axes
+from kmeans_tui.core.axes import leading_axes
+from kmeans_tui.core.lloyd import Lloyd
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.refine import sketched_labels
 from kmeans_tui.core.search.importance import draw_by_importance
+
+ROWS_FOR_AXES = 1200
+REGIONS = 12
 
 
 class Narrowed:
@@ -19,7 +23,7 @@ class Narrowed:
     def __init__(self, table: Points, width: int, rng: np.random.Generator) -> None:
         self._table = table
         # Drawn by importance, so that a few far rows get the axes that they deserve.
-        numbers, masses = draw_by_importance(table, MOST_ROWS * 3 // 4, rng)
+        numbers, masses = draw_by_importance(table, ROWS_FOR_AXES, rng, REGIONS)
         rows = table.rows(numbers)
         self._middle = masses @ rows / masses.sum()
         rows -= self._middle
@@ -41,7 +45,8 @@ class Narrowed:
         wide: Floats = self.points.outward(centers) @ self._axes.T + self._middle
         return wide
 
-    def settled(self, centers: Floats) -> Floats:
-        """From narrow centers to the wide means of the clusters that they come to rest with."""
+    def settled(self, centers: Floats) -> Lloyd:
+        """A run on the table itself, from the clusters that narrow `centers` come to rest with."""
         labels = sketched_labels(self.points, centers)
-        return self._table.totals(labels, len(centers)).means(self.widen(centers))
+        totals = self._table.totals(labels, len(centers))
+        return Lloyd(self._table, totals.means(self.widen(centers)), like=(labels, totals))

@@ -1,0 +1,37 @@
+"""A sample can misrank two clusterings. Where it may have, every row decides between them."""
+
+from functools import partial
+
+import numpy as np
+
+from kmeans_tui.core.arrays import Floats
+from kmeans_tui.core.points import Points
+from kmeans_tui.core.search.descent import Clusterings
+from kmeans_tui.core.search.sample import Sample
+
+# A rival gets its chance if it may be better by this share of WCSS.
+GAIN_WORTH_A_RUNOFF = 3e-3
+# By how many standard errors the sample may be off.
+DOUBT = 2.5
+
+
+def truly_best(points: Points, sample: Sample, finalists: Clusterings) -> Floats:
+    """The centers of one of the `finalists`, which are in order of their WCSS on the sample."""
+    data, wcss = sample.data, finalists.wcss
+    # Each drawn row stands for about this much weight, and a far one only for itself.
+    per_draw = np.minimum(data.weights, data.weights.sum() / sample.draws)
+    differences = finalists.distances - finalists.distances[0]
+    errors = np.sqrt(np.square(differences, dtype=float) @ (data.weights * per_draw))
+    (rivals,) = (wcss - DOUBT * errors < (1 - GAIN_WORTH_A_RUNOFF) * wcss[0]).nonzero()
+    can_tell = data.product_type(GAIN_WORTH_A_RUNOFF * wcss[0]) is np.float32
+    candidates: list[Floats] = list(finalists.centers[[0, *rivals]])
+    if not (len(rivals) and can_tell):
+        return candidates[0]
+    return min(candidates, key=partial(_rough_wcss, points))
+
+
+def _rough_wcss(points: Points, centers: Floats) -> float:
+    def of_block(part: slice) -> float:
+        return points.weighted_sum(np.square(points.least_distances(centers, part)), part)
+
+    return sum(points.map(of_block))
