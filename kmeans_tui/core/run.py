@@ -134,7 +134,7 @@ class Run:
                 "relocate", shown, float(better.wcss[0]), masses, shown, moved=moved
             )
         if sample.narrowed:
-            lloyd = refined(sample.narrowed.settled(centers))
+            lloyd = refined(sample.narrowed.settled(self._points, centers))
         else:
             winner = truly_best(self._points, sample, search.finalists)
             lloyd = refined(Lloyd(self._points, winner[matched(centers, winner)[0]]))

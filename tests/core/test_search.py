@@ -1,15 +1,21 @@
 import tracemalloc
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
-from sklearn.metrics import pairwise_distances_argmin
+from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin
 from threadpoolctl import threadpool_limits
 
 import kmeans_tui
+from kmeans_tui.core.points import Points
+from kmeans_tui.core.search.breeding import Effort, Search
+from kmeans_tui.core.search.descent import iterate
 from kmeans_tui.core.search.matching import matched
 from kmeans_tui.core.search.merging import merged
+from kmeans_tui.core.search.runoff import truly_best
+from kmeans_tui.core.search.sample import Sample, sample_for
+from kmeans_tui.core.search.weighted import Weighted
 from tests.support import assert_fixed_point, blobs, bundled_points
 
 WATERMELON = [1.262157, 0.693233, 0.409663, 0.247746, 0.200757, 0.161258, 0.123903]
@@ -167,3 +173,34 @@ def test_merging_joins_the_cheapest_pairs(dtype):
     masses = np.array([[1.0, 3, 100, 100, 1]])
     fewer = merged(centers, masses, 3, dtype, np.ones((1, 5)))
     assert fewer[0, :, 0] == pytest.approx([0.75, 10, 1420 / 101])
+
+
+def test_which_outliers_share_a_center_is_settled_as_well_as_by_ten_restarts():
+    rng = np.random.default_rng(3)
+    for k in (2, 3, 4) * 4:
+        points = rng.standard_t(2, (1500, 5))
+        best = KMeans(k, n_init=10, random_state=0).fit(points).inertia_
+        assert kmeans_tui.fit(points, k).wcss < 1.005 * best
+
+
+def test_the_search_keeps_clusterings_that_differ():
+    points = Points(np.random.default_rng(0).random((1500, 2)))
+    data = sample_for(points, 8, 0).data
+    start = iterate(data, data.rows[None, :8], data.total_square)
+    search = Search(data, start, Effort.fitting(data, start, points.n), np.random.default_rng(0))
+    list(search.improvements())
+    pairs = list(combinations(search.finalists.labels, 2))
+    assert pairs and all(adjusted_rand_score(*pair) < 0.95 for pair in pairs)
+
+
+def test_every_row_overrules_a_sample_that_misranks_two_clusterings():
+    rng = np.random.default_rng(0)
+    points = Points(rng.random((50_000, 2)) * [1.02, 1])
+    # These rows happen to be spread more from top to bottom, unlike the table.
+    few = points.rows(np.arange(400)) * [1 / 1.06, 1]
+    sample = Sample(Weighted(few - few.mean(axis=0), np.full(400, 125.0)), np.arange(400), 400)
+    cuts = np.array([[[0, -0.25], [0, 0.25]], [[-0.25, 0], [0.25, 0]]])
+    finalists = iterate(sample.data, cuts, sample.data.total_square)
+    assert finalists.wcss[0] < finalists.wcss[1]
+    finalists = finalists._replace(centers=cuts + points.rows(slice(None)).mean(axis=0))
+    assert np.array_equal(truly_best(points, sample, finalists), finalists.centers[1])

@@ -36,6 +36,7 @@ SAME_WCSS = 2e-5
 # Clusterings are twins if their rows' distances differ by less than this share of one cluster's.
 TWINS = 0.1
 FINALISTS = 3
+MOST_K_FOR_RESTARTS = 10
 
 # Work is counted in multiplications. A distance costs one for each column, and this many more.
 WORK_PER_DISTANCE = 32
@@ -43,7 +44,7 @@ UNNOTICED_WORK = 4e9
 # Groups that lie very far apart must be measured by plain differences, not by matrix products.
 SLOWNESS_OF_DIFFERENCES = 20
 ITERATIONS_PER_PARENT = 30
-MOST_PARENTS = 6
+MOST_PARENTS = 8
 # A generation takes about as long for one small child as for this many distances.
 FREE_DISTANCES = 30_000
 MOST_CHILDREN = 12
@@ -128,10 +129,14 @@ class Search:
         # The first children have no parents, only twice as many centers as they may keep.
         rows = spread_out(self._data, self._effort.children, 2 * self._k, self._best, self._rng)
         wcss = self._raise(self._data.as_centers(rows), rival=2 * self._best)
-        # If most of several strangers agree on the best, that is how a clear answer looks.
-        agreeing = np.count_nonzero(wcss <= (1 + GAIN_WORTH_A_GENERATION) * self._best)
-        failures = FEWEST_TRIES if agreeing >= max(3, 2 / 3 * len(wcss)) else 0
+        # If all of several strangers agree on the best, that is how a clear answer looks.
+        all_agree = len(wcss) >= 3 and wcss.max() <= (1 + GAIN_WORTH_A_GENERATION) * self._best
+        failures = FEWEST_TRIES if all_agree else 0
         generation = self._iterations
+        if self._k <= MOST_K_FOR_RESTARTS and failures < self._effort.tries:
+            # Merging has habits, such as which outliers to pair, that plain restarts do not share.
+            restarts = self._data.as_centers(rows[:, : self._k])
+            self._descend(restarts, self._best, GAIN_WORTH_AN_ITERATION)
         while failures < self._effort.tries and self._can_afford(generation):
             yield
             before = self._best
