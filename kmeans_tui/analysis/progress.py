@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from kmeans_tui.core.threads import check_cancelled
+from kmeans_tui.core.threads import check_cancelled, one_ahead
 from kmeans_tui.data.read.source import Part, Source
 
 Report: TypeAlias = Callable[[str, float], None]
@@ -15,8 +15,8 @@ def silently(doing: str, share: float) -> None:
 
 
 def parts_of(source: Source, doing: str, report: Report) -> Iterator[Part]:
-    """One pass over the data."""
-    for part in source.parts():
+    """One pass over the data. A large file's next part is read while the last is being used."""
+    for part in one_ahead(source.parts()) if source.is_large else source.parts():
         check_cancelled()
         yield part
         if source.is_large:

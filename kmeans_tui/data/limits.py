@@ -94,6 +94,8 @@ def have_polars_free_memory() -> None:
     """Call this as a program starts, before Polars is imported.
 
     Polars keeps freed memory for over a second, by which time the scaled copy of the data has been
-    made beside it. Without its allocator's background thread, large blocks go back at once.
+    made beside it. Half a second is enough, and less than that would slow down streaming.
     """
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "background_thread:false,muzzy_decay_ms:0")
+    # Polars hands its own setting down to child processes, so ours goes after any that is there.
+    settings = os.environ.get("_RJEM_MALLOC_CONF"), "muzzy_decay_ms:0"
+    os.environ["_RJEM_MALLOC_CONF"] = ",".join(filter(None, settings))

@@ -108,7 +108,7 @@ def test_a_large_column_of_uneven_lists_keeps_its_cells(monkeypatch):
 def test_a_command_sets_up_the_allocator_before_polars_is_imported():
     program = "import os, kmeans_tui.cli.main as cli; cli.main(['fit', 'iris', '-k', '2'])"
     shown = run_python(f"{program}; print(os.environ['_RJEM_MALLOC_CONF'])")
-    assert shown.endswith(",background_thread:false,muzzy_decay_ms:0\n")
+    assert shown.endswith(",muzzy_decay_ms:0\n")
 
 
 def test_a_plain_file_needs_neither_detector():
