@@ -34,8 +34,9 @@ def launch(
     piped = _take_over_terminal(data)
     # Textual draws on this, and descriptor 2 itself is muted while some formats are read.
     sys.__stderr__ = open(os.dup(2), "w", encoding=sys.stderr.encoding, errors="backslashreplace")  # type: ignore[misc] # noqa: SIM115
-    # Until the app takes over, Ctrl+C must not wait for the table.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Until the app takes over, Ctrl+C must not wait for the table. Polars puts its own handler in
+    # front of this one as it loads, and would swallow the signal if this were the default.
+    signal.signal(signal.SIGINT, lambda number, _: os._exit(128 + number))
     # Textual waits for its next frame time before it repaints.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     # Keys must get the interpreter back quickly from threads that are computing.

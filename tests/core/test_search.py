@@ -204,3 +204,11 @@ def test_every_row_overrules_a_sample_that_misranks_two_clusterings():
     assert finalists.wcss[0] < finalists.wcss[1]
     finalists = finalists._replace(centers=cuts + points.rows(slice(None)).mean(axis=0))
     assert np.array_equal(truly_best(points, sample, finalists), finalists.centers[1])
+
+
+@pytest.mark.parametrize(("n", "d", "k"), [(1500, 20, 70), (3000, 200, 75)])
+def test_copies_of_a_row_move_together(n, d, k):
+    distinct = blobs(80, d, 5, seed=1)
+    which = np.random.default_rng(1).integers(80, size=n)
+    best = KMeans(k, n_init=10, random_state=0).fit(distinct, sample_weight=np.bincount(which))
+    assert kmeans_tui.fit(distinct[which], k).wcss < 1.005 * best.inertia_

@@ -249,3 +249,10 @@ def test_geojson():
 def test_other_formats_are_refused_by_name(content, name):
     with pytest.raises(InputError, match=name):
         table_of(content)
+
+
+def test_an_empty_list_among_vectors_is_a_missing_one():
+    frame = pl.DataFrame({"v": [[1.5, 2.5], [], [3.5, 4.5]]})
+    table = table_of(saved(frame.write_parquet))
+    assert np.isnan(table.columns[0].vectors).tolist() == [[False] * 2, [True] * 2, [False] * 2]
+    assert next(table.batches()).equals(frame)

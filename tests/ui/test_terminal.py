@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import signal
+import sys
 import time
 from contextlib import suppress
 
@@ -140,3 +141,21 @@ def test_the_plotting_process_ends_with_the_app(ending):
             # An orphan stays a zombie where nothing reaps it, as in some containers.
             while plotting.status() != psutil.STATUS_ZOMBIE:
                 assert time.monotonic() < deadline, "the plotting process outlived the app"
+
+
+def test_ctrl_c_ends_a_launch_that_has_loaded_polars():
+    # The app's own import is replaced, so that the launch stands still at just that moment.
+    code = (
+        "import sys, time, types, kmeans_tui.cli.main as cli\n"
+        "def stall(name):\n"
+        "    if name == 'KMeansApp':\n"
+        "        import polars; print('LOAD' + 'ED', flush=True)\n"
+        "        sum(time.sleep(0.01) or 0 for _ in range(2000))\n"
+        "    raise AttributeError(name)\n"
+        "sys.modules['kmeans_tui.ui.app'] = app = types.ModuleType('app')\n"
+        "app.__getattr__ = stall; cli.main(['iris'])"
+    )
+    with Terminal("-c", code, command=sys.executable) as terminal:
+        terminal.expect("LOADED")
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 128 + signal.SIGINT, terminal.text

@@ -127,7 +127,8 @@ class Search:
         if self._best == 0:
             return
         # The first children have no parents, only twice as many centers as they may keep.
-        rows = spread_out(self._data, self._effort.children, 2 * self._k, self._best, self._rng)
+        seeds = min(2 * self._k, self._data.m)
+        rows = spread_out(self._data, self._effort.children, seeds, self._best, self._rng)
         wcss = self._raise(self._data.as_centers(rows), rival=2 * self._best)
         # If all of several strangers agree on the best, that is how a clear answer looks.
         all_agree = len(wcss) >= 3 and wcss.max() <= (1 + GAIN_WORTH_A_GENERATION) * self._best

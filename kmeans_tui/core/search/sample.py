@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms
-from kmeans_tui.core.points import Points
+from kmeans_tui.core.points import Points, row_keys
 from kmeans_tui.core.search.breeding import UNNOTICED_WORK, WORK_PER_DISTANCE
 from kmeans_tui.core.search.descent import nearest_centers, spread_out
 from kmeans_tui.core.search.importance import draw_by_importance, every_row
@@ -21,6 +21,8 @@ LEAST_NARROWING = 3
 MOST_ROWS = 1600
 FEWEST_ROWS = 16
 FEWEST_POOLS = 24
+# Above this share of distinct rows, the few copies are left as they are.
+MOSTLY_DISTINCT = 0.9
 MOST_ROWS_IN_A_POOL = 40
 MOST_CELLS_SEEDED_ONE_AT_A_TIME = 4_000_000
 
@@ -70,7 +72,7 @@ def sample_for(points: Points, k: int, seed: int) -> Sample:
 def _sample(points: Points, detail: int, seed: int) -> Sample:
     weighty = points.n if points.masses is None else int(np.count_nonzero(points.masses))
     if weighty <= max(LARGEST_UNSAMPLED, FEWEST_ROWS * detail):
-        return replace(Sample.of(points, *every_row(points)), is_whole_table=True)
+        return replace(_without_copies(points, *every_row(points)), is_whole_table=True)
     width = max(FEWEST_AXES, detail)
     if points.d >= LEAST_NARROWING * width:
         narrowed = points.remember(
@@ -86,11 +88,28 @@ def _sample(points: Points, detail: int, seed: int) -> Sample:
     count = min(MOST_ROWS * detail, int(distances / pools))
     if min(count, weighty) < 2 * pools:
         count = max(count, FEWEST_ROWS * detail)
-        return Sample.of(points, *draw_by_importance(points, count, rng, detail))
+        # To leave out only a few rows would save little, and make every weight a guess.
+        count = weighty if 2 * count > weighty else count
+        return _without_copies(points, *draw_by_importance(points, count, rng, detail))
     drawn = Sample.of(points, *draw_by_importance(points, count, rng, detail))
     return _pool(
         drawn, max(pools, min(drawn.data.m // MOST_ROWS_IN_A_POOL, int(distances / count))), rng
     )
+
+
+def _without_copies(points: Points, numbers: Ints, masses: Floats) -> Sample:
+    """Equal rows become one heavy row. Apart, each would hold the others in their cluster."""
+    keys = [
+        hash(key)
+        for start in range(0, len(numbers), points.block)
+        for key in row_keys(points.rows(numbers[start : start + points.block]))
+    ]
+    first_with = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
+    if len(first_with) > MOSTLY_DISTINCT * len(keys):
+        return Sample.of(points, numbers, masses)
+    firsts, groups = np.unique([first_with[key] for key in keys], return_inverse=True)
+    distinct = Sample.of(points, numbers[firsts], np.bincount(groups, masses).astype(float))
+    return replace(distinct, draws=len(numbers))
 
 
 def _pool(sample: Sample, pools: int, rng: np.random.Generator) -> Sample:

@@ -10,7 +10,7 @@ from kmeans_tui.data.limits import MOST_COLUMNS
 def vectors_in(cells: pl.Series, known_length: int = 0) -> Floats | None:
     """(rows, length), with NaN for a missing list, or None if the column holds anything else.
 
-    Given a `known_length`, a list of any other length counts as missing.
+    An empty list counts as missing, and so does one of any other than a `known_length`.
     """
     if cells.dtype == pl.String:
         cells = _parsed(cells)
@@ -18,8 +18,9 @@ def vectors_in(cells: pl.Series, known_length: int = 0) -> Floats | None:
         return None
     inner = pl.Float32 if cells.dtype.inner in (pl.Float16, pl.Float32) else pl.Float64
     if isinstance(cells.dtype, pl.List):
-        if known_length:
-            cells = pl.select(pl.when(cells.list.len() == known_length).then(cells)).to_series()
+        fits = cells.list.len() == known_length if known_length else cells.list.len() > 0
+        if not fits.all():
+            cells = pl.select(pl.when(fits).then(cells)).to_series()
         lengths = cells.list.len().drop_nulls().unique()
         length = lengths[0] if len(lengths) == 1 else 0
     else:
