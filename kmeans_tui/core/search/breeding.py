@@ -44,7 +44,7 @@ UNNOTICED_WORK = 4e9
 # Groups that lie very far apart must be measured by plain differences, not by matrix products.
 SLOWNESS_OF_DIFFERENCES = 20
 ITERATIONS_PER_PARENT = 30
-MOST_PARENTS = 8
+MOST_PARENTS = 6
 # A generation takes about as long for one small child as for this many distances.
 FREE_DISTANCES = 30_000
 MOST_CHILDREN = 12
