@@ -67,21 +67,27 @@ def settle(
     """Run Lloyd's algorithm from (k, d) `centers`, calling `parts` once for each pass.
 
     One pass stands in for many iterations: it keeps the rows nearest to a border, and Lloyd goes
-    on in memory with those. With one pass the centers stay where they are. `by_size` numbers the
-    clusters largest first.
+    on in memory with those. Another pass is needed only if the centers then move far enough to
+    reach the other rows. With `most_passes` at 1 the centers stay where they are. `by_size` numbers
+    the clusters largest first.
     """
     centers, passes = np.asarray(centers, float), 0
     with single_threaded_blas:
         while True:
             passes += 1
             seen = _Pass(centers, parts())
-            converged = seen.is_converged
-            if converged or passes >= most_passes:
+            if seen.is_converged or passes >= most_passes:
                 break
             centers = seen.next_centers()
+            if seen.can_follow(centers):
+                seen.follow(centers)
+                if seen.is_converged:
+                    break
     order = seen.offsets.largest_first() if by_size else np.arange(len(centers))
     totals = seen.offsets.reordered(order)
-    return Settled(centers[order], totals.sizes, totals.shares, seen.wcss, passes, converged)
+    return Settled(
+        centers[order], totals.sizes, totals.shares, seen.wcss, passes, seen.is_converged
+    )
 
 
 class _Pass:
@@ -105,6 +111,7 @@ class _Pass:
         weightless = _weighs_nothing(part)
         points = Points(values, None if weightless else weights)
         lloyd = Lloyd(points, points.inward(self._centers))
+        self._border.add(points, lloyd, weights)
         totals = lloyd.totals
         if weightless:
             self.offsets = replace(self.offsets, sizes=self.offsets.sizes + totals.sizes)
@@ -113,7 +120,6 @@ class _Pass:
         unit = points.mass_unit
         self.offsets += replace(totals, sums=offsets * unit, masses=totals.masses * unit)
         self.wcss += points.outward_wcss(lloyd.wcss())
-        self._border.add(points, lloyd)
 
     @property
     def is_converged(self) -> bool:
@@ -124,14 +130,37 @@ class _Pass:
 
     def next_centers(self) -> Floats:
         """Where Lloyd settles on the border rows, and one heavy row for each cluster's others."""
-        rows, weights, labels = self._border.kept()
-        centers = self._centers
-        inner = self.offsets - Totals.of(rows - centers[labels], labels, len(centers), weights)
+        rows, weights, _ = self._border.kept()
+        centers, (inner, _) = self._centers, self._inner()
         filled = (inner.weighty > 0) & (inner.masses > 0)
         means = centers[filled] + inner.sums[filled] / inner.masses[filled, None]
         points = Points(np.vstack([means, rows]), np.append(inner.masses[filled], weights))
         lloyd = refined(Lloyd(points, points.inward(centers)))
         return points.outward(lloyd.means())
+
+    def can_follow(self, centers: Floats) -> bool:
+        """Whether moving to `centers` is sure to change the cluster of none but border rows."""
+        furthest = np.sqrt(squared_norms(centers - self._centers).max())
+        return bool(2 * furthest < self._border.widest_gap)
+
+    def follow(self, centers: Floats) -> None:
+        """Become what a pass with `centers` would find, by reading only the border rows again."""
+        rows, weights, _ = self._border.kept()
+        inner, wcss = self._inner()
+        moves = centers - self._centers
+        wcss += float(inner.masses @ squared_norms(moves) - 2 * np.vdot(inner.sums, moves))
+        self._centers, self.wcss = centers, max(wcss, 0.0)
+        self.offsets = replace(inner, sums=inner.sums - inner.masses[:, None] * moves)
+        self._border = _Border(rows.shape[1])
+        if len(rows):
+            self._read((rows, weights))
+
+    def _inner(self) -> tuple[Totals, float]:
+        """The `offsets` and WCSS of the rows that are not near a border."""
+        rows, weights, labels = self._border.kept()
+        offsets = rows - self._centers[labels]
+        border = Totals.of(offsets, labels, len(self._centers), weights)
+        return self.offsets - border, self.wcss - float(weights @ squared_norms(offsets))
 
 
 class _Border:
@@ -139,19 +168,20 @@ class _Border:
 
     def __init__(self, d: int) -> None:
         self._most = max(1000, MOST_BORDER_CELLS // (d + 3))
-        self._widest_gap = np.inf
+        self.widest_gap = np.inf
+        """Each row that is not kept is at least so much nearer to its center than to any other."""
         # For each part: gaps, rows, weights and labels.
         self._pieces: list[tuple[Floats, Floats, Floats, Ints]] = []
 
-    def add(self, points: Points, lloyd: Lloyd) -> None:
+    def add(self, points: Points, lloyd: Lloyd, weights: Floats | None) -> None:
         gaps = lloyd.gaps.astype(float) * points.unit
-        (close,) = (gaps < self._widest_gap).nonzero()
-        weights = np.ones(len(close)) if points.weights is None else points.weights[close]
+        (close,) = (gaps < self.widest_gap).nonzero()
+        weights = np.ones(len(close)) if weights is None else weights[close]
         self._pieces.append((gaps[close], points.values[close], weights, lloyd.labels[close]))
         if sum(len(piece[0]) for piece in self._pieces) > 1.5 * self._most:
             gaps, rows, weights, labels = map(np.concatenate, zip(*self._pieces, strict=True))
-            self._widest_gap = np.partition(gaps, self._most)[self._most]
-            kept = gaps < self._widest_gap
+            self.widest_gap = np.partition(gaps, self._most)[self._most]
+            kept = gaps < self.widest_gap
             self._pieces = [(gaps[kept], rows[kept], weights[kept], labels[kept])]
 
     def kept(self) -> tuple[Floats, Floats, Ints]:

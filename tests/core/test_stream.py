@@ -74,3 +74,21 @@ def test_one_pass_leaves_the_centers_where_they_are():
     settled = stream.settle(lambda: cut(points), points[:3], most_passes=1)
     assert np.array_equal(settled.centers, points[:3])
     assert (settled.passes, settled.converged) == (1, False)
+
+
+def test_distinct_groups_are_settled_in_a_single_pass():
+    settled = streamed_fit(cut(blobs(120_000, 3, 4, spread=30)), 4)
+    assert (settled.passes, settled.converged) == (1, True)
+
+
+@pytest.mark.parametrize("error", [0.001, 0.01, 0.1, 1])
+@pytest.mark.parametrize("most_passes", [2, 4])
+def test_totals_are_true_however_far_the_centers_move(error, most_passes):
+    rng = np.random.default_rng(0)
+    points, weights = rng.normal(size=(60_000, 2)), rng.random(60_000)
+    weights[:20_000] = 0
+    centers = kmeans_tui.fit(points, 5, weights=weights).centers + rng.normal(0, error, (5, 2))
+    settled = stream.settle(lambda: cut(points, weights), centers, most_passes=most_passes)
+    distances = squared_distances(points, settled.centers)
+    assert settled.sizes.tolist() == np.bincount(distances.argmin(axis=1)).tolist()
+    assert settled.wcss == pytest.approx(weights @ distances.min(axis=1), rel=1e-9)

@@ -79,7 +79,8 @@ def _drawn(
             moments[column.name] += own
             scores = (column.numbers[which] - own.mean) / (np.sqrt(own.variance) or 1)
             columns.append(scores.astype(np.float32)[:, None])
-    values = np.nan_to_num(np.hstack(columns), copy=False, posinf=0, neginf=0)
+    values = np.hstack(columns)
+    values[~np.isfinite(values)] = 0
     chosen, masses = draw_from_part((values, weights), round(rate * table.rows), 0, part.first_row)
     return rows.numbers[chosen], masses if weights is None else masses / weights[chosen]
 

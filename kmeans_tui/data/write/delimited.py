@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import io
 from collections.abc import Container, Iterable
 from typing import BinaryIO
 
@@ -25,10 +26,13 @@ def write_text(
 
     def write(batch: pl.DataFrame, harmless: Container[int] = ()) -> int:
         columns, guarded = _guarded([flat(column) for column in batch], harmless)
-        text = pl.DataFrame(columns).write_csv(include_header=False, separator=separator)
+        # Polars would report a failure of the file itself, such as a closed pipe, as its own.
+        written = io.BytesIO()
+        pl.DataFrame(columns).write_csv(written, include_header=False, separator=separator)
+        text = written.getvalue()
         if on_screen:
-            text = "\n".join(map(printable, text.split("\n")))
-        file.write(text.encode())
+            text = "\n".join(map(printable, text.decode().split("\n"))).encode()
+        file.write(text)
         return guarded
 
     # Excel takes a file for UTF-8 only if it has this mark.
