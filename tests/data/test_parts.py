@@ -85,6 +85,7 @@ def test_later_parts_keep_the_first_ones_kinds_and_marks():
         ("$5", "USD 7", 7),
         ("0.5", "$7", 7),
         ("5 cm", "7 cm", 7),
+        ("5 cm", "7", 7),
     ],
 )
 def test_later_parts_keep_the_first_ones_unit(first, later, value):

@@ -48,7 +48,7 @@ def make_column(
             decimal_mark=mark,
         )
         column = _in_one_unit(column, scan.units, place, unit)
-        column = _without_suffix(column, survey, index, unit)
+        column = _without_suffix(column, unit)
     elif cells is not None and cells.dtype.is_numeric():
         floats = cells if cells.dtype == pl.Float32 else cells.cast(pl.Float64)
         column = replace(column, numbers=without_infinities(floats.to_numpy()))
@@ -103,11 +103,11 @@ def _in_one_unit(column: Column, units: Units, place: int, unit: Unit) -> Column
     return replace(column, unreadable=unreadable, example=column.example or example)
 
 
-def _without_suffix(column: Column, survey: Survey, index: int, unit: Unit) -> Column:
+def _without_suffix(column: Column, unit: Unit) -> Column:
     """As numbers, if the cells are numbers followed by the column's unit, as in "5.1 cm"."""
     if unit.suffix:
-        cells = pl.concat([batch.cells().to_series(index) for batch in survey.batches])
-        return _read_with_suffix(column, cells, unit.suffix) or column
+        assert column.cells is not None
+        return _read_with_suffix(column, column.cells, unit.suffix) or column
     if unit.suffix is None and column.cells is not None and (suffix := _suffix_of(column.example)):
         read = _read_with_suffix(column, column.cells, suffix)
         if read and not read.unreadable:

@@ -17,10 +17,16 @@ _TEXT_TYPES = pl.String, pl.Categorical, pl.Enum
 
 class Survey:
     def __init__(
-        self, batches: Iterable[Batch], expected_rows: int, with_points: Collection[int]
+        self,
+        batches: Iterable[Batch],
+        expected_rows: int,
+        with_points: Collection[int],
+        with_suffixes: Collection[int],
     ) -> None:
-        """`with_points` has the columns that are known to have a decimal point."""
-        self._with_points = with_points
+        """The columns `with_points` are known to have a decimal point, and those `with_suffixes`
+        to have a unit such as cm, which is read from their cells later.
+        """
+        self._with_points, self._with_suffixes = with_points, with_suffixes
         self.batches: list[Batch] = []
         self.scan = TextScan(0, 0)
         self.places: dict[int, int] = {}
@@ -89,4 +95,6 @@ class Survey:
 
     def _spells_numbers(self, column: int) -> bool:
         place = self.places.get(column)
-        return place is not None and 5 * self.scan.evidence(place).words <= self.scan.rows
+        if place is None or column in self._with_suffixes:
+            return False
+        return 5 * self.scan.evidence(place).words <= self.scan.rows

@@ -50,7 +50,8 @@ def build_table(context: Context, batches: Iterable[Batch], expected_rows: int) 
     """The table may have no rows."""
     grid, names = context.grid, unique_names(context.grid.headings)
     with_points = [i for i, each in enumerate(context.like) if each.decimal_mark == "point"]
-    survey = Survey(batches, expected_rows, with_points)
+    with_suffixes = {i for i, unit in context.units.items() if unit.suffix}
+    survey = Survey(batches, expected_rows, with_points, with_suffixes)
     marks = _decimal_marks(context, survey, names)
     survey.apply_marks(marks)
     columns = [

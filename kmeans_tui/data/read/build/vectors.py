@@ -21,10 +21,7 @@ def vectors_in(cells: pl.Series, known_length: int = 0) -> Floats | None:
         fits = cells.list.len() == known_length if known_length else cells.list.len() > 0
         if not fits.all():
             cells = pl.select(pl.when(fits).then(cells)).to_series()
-        lengths = cells.list.len().drop_nulls().unique()
-        length = lengths[0] if len(lengths) == 1 else 0
-    else:
-        length = cells.dtype.size
+    length = common_length(cells)
     if not 0 < length <= MOST_COLUMNS:
         return None
     vectors: Floats = cells.cast(pl.Array(inner, length)).to_numpy()
@@ -32,6 +29,14 @@ def vectors_in(cells: pl.Series, known_length: int = 0) -> Floats | None:
         vectors = vectors.copy()
         vectors[cells.is_null().to_numpy()] = np.nan
     return without_infinities(vectors)
+
+
+def common_length(lists: pl.Series) -> int:
+    """The length of all the lists that are not null, or 0 if they differ."""
+    if isinstance(lists.dtype, pl.Array):
+        return lists.dtype.size
+    lengths = lists.list.len().drop_nulls().unique()
+    return int(lengths[0]) if len(lengths) == 1 else 0
 
 
 def without_infinities(numbers: Floats) -> Floats:
