@@ -1,10 +1,8 @@
-import base64
 import io
 import json
 import os
 import subprocess
 import sys
-import zlib
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
@@ -123,26 +121,6 @@ def test_a_plain_file_needs_neither_detector():
 def run_python(program):
     environment = {name: value for name, value in os.environ.items() if "MALLOC" not in name}
     return subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
-
-
-# Three rows that DuckDB wrote, with intervals of 14 months 3 days 1.5 seconds, null and 2 hours.
-WITH_INTERVALS = (
-    "eNp9UU1Lw0AQncQYQqGBHmbZlRzioSFKDI0oVgi0lV68FX9AQ9KkGMwHpG2U/BZ/mv6P4skxodiDOOzwZh9vZ94yi9"
-    "mTh4A++g6qVKioAsgAoErQxn7SoTLt0JiSqsHmSH5O9OwU/g+d8oTy41j4mQPKwr8F3o93q5c4Cjar5yQPUQHsDWUu"
-    "vQHqyFHmymuYboeXwFRhCMcCA3sCQZACiWNLtrQ0n2sHj4dqP2Fg/8EOBgxAGPQDMkDMT0O9bdgOanu+S3Ss9eOvin"
-    "1JTLU0AnrLjc6ymxbbpKrDLIiyssyDdZrRnfeLssrDLG2S+Kr2gNtzUs8fzDqpNmlZmPW1O3I90452aRab4/hu7Hk3"
-    "yf3oQjgGeaVpZ7SBBa3nG72mQEY="
-)
-
-
-@pytest.mark.parametrize("name", ["out.csv", "out.parquet"])
-def test_intervals_are_exported_as_text(cli, name):
-    write(zlib.decompress(base64.b64decode(WITH_INTERVALS)), "in.parquet")
-    cli("fit", "in.parquet", "-k", 2, "-o", name)
-    exported = (pl.read_csv if name.endswith("csv") else pl.read_parquet)(name)
-    assert exported["wait"].to_list() == ["P14M3DT1.5S", None, "P0M0DT7200.0S"]
-    refusal = cli("fit", "in.parquet", "-k", 2, "-o", "in.parquet", "--force", status=2)
-    assert "the type of its column wait" in refusal.err
 
 
 def test_single_precision_stays_so():

@@ -10,9 +10,9 @@ import polars as pl
 
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.limits import require_columns
+from kmeans_tui.data.read.build.vectors import common_length
 from kmeans_tui.data.read.grid import Batch, Grid
 from kmeans_tui.data.read.isolated import panics_muted
-from kmeans_tui.text import listing
 
 BYTES_PER_BATCH = 32 << 20
 LISTS_PER_PIECE = 2000
@@ -27,10 +27,6 @@ pl.Config.reload_env_vars()
 def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
     names = scan.collect_schema().names()
     require_columns(len(names))
-    unusable = _unusable(scan, len(names))
-    # Columns are picked by position, since Polars would take a name such as ^a$ for a pattern.
-    usable = [i for i in range(len(names)) if i not in unusable]
-    scan = scan.select(pl.nth(usable))
     rows = scan.select(pl.len()).collect().item()
     sample = scan.head(100).collect()
     sizes = [_bytes_per_row(column) for column in sample]
@@ -52,22 +48,20 @@ def grid_of_scan(scan: pl.LazyFrame, pandas_metadata: str = "") -> Grid:
         columns, step = [], max(1, int(BYTES_PER_BATCH / max(1, rows * max(sizes, default=1))))
         for start in range(0, len(sizes), step):
             check_cancelled()
+            # By position, since Polars would take a name such as ^a$ for a pattern.
             some = scan.select(pl.nth(range(start, min(start + step, len(sizes)))))
             lists = _equal_lists(some, rows) if step == 1 else None
             columns += _collected(some).rechunk().get_columns() if lists is None else [lists]
         yield Batch(pl.DataFrame(columns))
 
-    left_out = listing([names[i] for i in unusable])
     return Grid(
-        [names[i] for i in usable],
+        names,
         whole,
         rows,
         stream=stream,
         bytes_per_row=sum(sizes),
-        notes=(f"Left out {left_out}, whose type cannot be read or exported.",) if unusable else (),
-        typed=frozenset(range(len(usable))),
+        typed=frozenset(range(len(names))),
         row_names=_pandas_index(pandas_metadata),
-        extras=f"its column {left_out}" if unusable else "",
     )
 
 
@@ -88,32 +82,15 @@ def _equal_lists(scan: pl.LazyFrame, rows: int) -> pl.Series | None:
     matrix, start = np.empty((rows, 0)), 0
     for batch in scan.collect_batches(chunk_size=LISTS_PER_PIECE):
         check_cancelled()
-        cells = batch.to_series().alias("").cast(pl.List(dtype.inner))
-        lengths, items = cells.list.len(), cells.explode()
-        if cells.has_nulls() or items.has_nulls() or items.is_empty():
-            return None
-        numbers = items.to_numpy()
+        cells = batch.to_series().alias("")
+        length, items = common_length(cells), cells.explode()
         if start == 0:
-            matrix = np.empty((rows, lengths[0]), numbers.dtype)
-        if (lengths != matrix.shape[1]).any():
+            matrix = np.empty((rows, length), items.to_numpy().dtype)
+        if not length or length != matrix.shape[1] or cells.has_nulls() or items.has_nulls():
             return None
-        matrix[start : start + len(cells)] = numbers.reshape(len(cells), -1)
+        matrix[start : start + len(cells)] = items.to_numpy().reshape(-1, length)
         start += len(cells)
     return pl.Series(matrix).cast(dtype).alias(name)
-
-
-def _unusable(scan: pl.LazyFrame, width: int) -> list[int]:
-    """The columns that Polars cannot decode, unless that is all of them and the file is damaged."""
-
-    def is_readable(columns: list[int]) -> bool:
-        with suppress(pl.exceptions.PolarsError):
-            scan.select(pl.nth(columns)).head(1).collect()
-            return True
-        return False
-
-    dtypes = scan.collect_schema().dtypes()
-    unusable = [i for i, dtype in enumerate(dtypes) if dtype == pl.Struct and not is_readable([i])]
-    return unusable if len(unusable) < width else []
 
 
 def _bytes_per_row(column: pl.Series) -> float:
