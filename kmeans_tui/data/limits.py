@@ -30,7 +30,6 @@ def fit_under_address_limit() -> None:
             f"{LEAST_ADDRESS_SPACE / 1e6:,.0f} MB is the least that works."
         )
     os.environ.setdefault("POLARS_MAX_THREADS", "2")
-    share_one_heap()
 
 
 def share_one_heap() -> None:

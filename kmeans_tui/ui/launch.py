@@ -10,7 +10,6 @@ from typing import BinaryIO, NoReturn
 
 from kmeans_tui.core.threads import single_threaded_blas
 from kmeans_tui.data.catalogue import DEMO
-from kmeans_tui.data.limits import share_one_heap
 from kmeans_tui.errors import InputError
 from kmeans_tui.plot.look import terminal_is_utf8
 from kmeans_tui.plot.plotter import plotter
@@ -43,7 +42,6 @@ def launch(
     sys.setswitchinterval(0.0005)
     # Nothing that is imported is garbage, and looking for it takes a tenth of the launch.
     gc.disable()
-    share_one_heap()
     plotter.start_process()
     data = data or DEMO
     # The table is read while Textual loads.

@@ -172,3 +172,16 @@ def test_only_what_is_needed_is_imported(words, absent):
     imported = {line.split("|")[-1].strip() for line in ran.stderr.decode().splitlines()}
     assert ran.returncode == 0 and "kmeans_tui.settings" in imported
     assert not imported & set(absent.split())
+
+
+def test_ctrl_c_while_the_libraries_load_is_quiet():
+    program = (
+        "import signal, sys\n"
+        "def interrupt(event, details):\n"
+        "    if event == 'import' and details[0] == 'numpy':\n"
+        "        signal.raise_signal(signal.SIGINT)\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler); sys.addaudithook(interrupt)\n"
+        "from kmeans_tui.cli.main import main; sys.exit(main(['datasets']))"
+    )
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (130, b"")
