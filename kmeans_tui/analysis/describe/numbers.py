@@ -51,7 +51,7 @@ def number_profiles(
 
 
 class _Figures:
-    """Of (columns, rows) values."""
+    """Of (columns, rows) values, which are put in order of cluster in place."""
 
     def __init__(self, values: Floats, grouping: Grouping, by_cluster: Ints) -> None:
         self._is_known = ~np.isnan(values)
@@ -66,7 +66,8 @@ class _Figures:
         sizes = np.bincount(grouping.labels, minlength=grouping.k)
         self._edges = np.append(0, sizes.cumsum())
         self._weights = None if grouping.weights is None else grouping.weights[by_cluster]
-        self._grouped = values.take(by_cluster, axis=1)
+        values[:] = values.take(by_cluster, axis=1)
+        self._grouped = values
         self._mass, self._means, self._spreads, skews = self._moments()
         # Where half the rows have one value, every median is that value, and says nothing.
         quartiles = _quantiles(sample, np.array([0.25, 0.5, 0.75]))
@@ -115,14 +116,20 @@ class _Figures:
         # Shifted and shrunk, so that squares neither overflow nor lose the differences.
         low, reach = self._lowest[:, None], (self._highest - self._lowest)[:, None]
         reach = np.where(reach > 0, reach, 1)
-        values = np.where(is_known, (self._grouped - low) / reach, 0)
-        mass = self._sums(weights)
-        means = self._sums(values * weights) / mass
-        overall = (values * weights).sum(axis=1, keepdims=True) / mass.sum(axis=1, keepdims=True)
-        offsets = values - np.nan_to_num(means).repeat(np.diff(self._edges), axis=1)
-        variances = self._sums(offsets * offsets * weights) / mass
+        # In place, since a column may have millions of rows.
+        values = self._grouped - low
+        values /= reach
+        values[~is_known] = 0
+        mass, sums = self._sums(weights), self._sums(values * weights)
+        means = sums / mass
+        overall = sums.sum(axis=1, keepdims=True) / mass.sum(axis=1, keepdims=True)
+        squares = np.nan_to_num(means).repeat(np.diff(self._edges), axis=1)
+        squares -= values
+        squares *= squares
+        squares *= weights
+        variances = self._sums(squares) / mass
         values -= overall
-        weights *= values * values
+        weights *= np.square(values, out=squares)
         variance = weights.sum(axis=1) / mass.sum(axis=1)
         skews = np.einsum("ij,ij->i", weights, values) / mass.sum(axis=1) / variance**1.5
         spreads = np.sqrt(np.column_stack([variances, variance])) * reach

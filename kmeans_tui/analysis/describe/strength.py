@@ -36,9 +36,12 @@ class Grouping:
         return np.asarray((removed / np.maximum(left_by_chance, 1e-9)).clip(0, 1))
 
     def _tables(self, labels: Ints, codes: Ints, levels: int) -> Floats:
-        cells = labels.astype(np.intp) * levels
-        tables = [np.bincount(cells + each, self.weights, self.k * levels) for each in codes]
-        return np.array(tables, float).reshape(len(codes), self.k, levels)
+        cells = labels + np.arange(0, len(codes) * self.k, self.k)[:, None]
+        cells *= levels
+        cells += codes
+        weights = None if self.weights is None else np.tile(self.weights, len(codes))
+        tables = np.bincount(cells.ravel(), weights, len(codes) * self.k * levels)
+        return tables.astype(float, copy=False).reshape(len(codes), self.k, levels)
 
 
 def _uncertainty_left(tables: Floats) -> Floats:

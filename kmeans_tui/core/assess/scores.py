@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kmeans_tui.core.arrays import Floats, Ints, spaced_sample, squared_norms
-from kmeans_tui.core.distances import lift_centers, lifted64
+from kmeans_tui.core.distances import lift_centers, lift_rows
 from kmeans_tui.core.points import Points
 from kmeans_tui.core.results import Result
 from kmeans_tui.core.threads import over_blocks, single_threaded_blas
@@ -116,7 +116,10 @@ def silhouettes(points: Points, result: Result, seed: int) -> Silhouettes | None
     companions = masses[own] - np.minimum(weights, 1)
     if len(clusters) < 2 or not companions.any():
         return None
-    lifted = lifted64(points.rows(numbers))
+    lifted = np.empty((len(numbers), points.d + 2))
+    for start in range(0, len(numbers), points.block):
+        part = slice(start, start + points.block)
+        lift_rows(points.rows(numbers[part]), lifted[part])
     rows = lifted[:, :-2]
 
     def of_block(part: slice) -> Floats:

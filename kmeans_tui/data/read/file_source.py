@@ -60,7 +60,7 @@ class FileSource(Source):
             require_memory(text + grid.rows * self._bytes_per_row * 3)
         with self._failing_clearly():
             return self._with_rows(
-                build_table(self._context, grid.whole(), grid.rows * 11 // 10 + 100)
+                build_table(self._context, grid.whole(), grid.rows * 11 // 10 + 1)
             )
 
     def first_rows(self) -> Table:

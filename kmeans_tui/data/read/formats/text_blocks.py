@@ -26,7 +26,6 @@ from kmeans_tui.errors import InputError
 from kmeans_tui.settings.reading import GAPS, ReadingError
 
 BLOCK_BYTES = 2 << 20
-# Each column of a block has a fixed cost, so a wide table gets larger blocks.
 WIDE = 1000
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)")
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
@@ -47,7 +46,7 @@ class Blocks:
 
     def batches(self) -> Iterator[Batch]:
         line, open_row = 0, b""
-        for block, share in whole_lines(self._text, BLOCK_BYTES * (2 if self._width > WIDE else 1)):
+        for block, share in whole_lines(self._text, BLOCK_BYTES):
             start = 0
             while line < self._layout.first_line and start < len(block):
                 found = _LINE.match(block, start)
