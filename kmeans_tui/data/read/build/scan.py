@@ -14,7 +14,7 @@ from kmeans_tui.core.arrays import Bools, Floats, Ints
 from kmeans_tui.data.limits import MEMORY_PER_CELL, require_memory
 from kmeans_tui.data.read.build.units import Units
 from kmeans_tui.data.read.guess.decimals import Evidence
-from kmeans_tui.data.read.guess.vocabulary import LABEL
+from kmeans_tui.data.read.guess.totals import LABEL
 from kmeans_tui.data.read.spelling import MAYBE_NUMBER, MISSING_CELL, are_missing, readings
 
 # After this many cells that can only have a decimal point, a column's plain cells are not counted.

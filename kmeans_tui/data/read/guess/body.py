@@ -60,10 +60,18 @@ class Body:
         """The cells that stand in the columns of numbers."""
         return [row[i].strip() for i in self.numeric if i < len(row)]
 
-    def names_in(self, row: Row) -> Row:
-        """The filled cells of the other columns, to the left of the last column of numbers."""
-        left = enumerate(row[: self.numeric[-1]])
-        return [cell.strip() for i, cell in left if i not in self.numeric and cell.strip()]
+    def sizes_in(self, rows: list[Row]) -> list[float]:
+        """The rows' plain numbers, near enough to compare."""
+        cells = (cell.replace(",", ".").rstrip("%") for row in rows for cell in self.values_in(row))
+        return [float(cell) for cell in cells if re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]*)?", cell)]
+
+    def has_a_name(self, row: Row) -> bool:
+        """Whether a word other than "year" stands to the left of its last number."""
+        left = (cell for i, cell in enumerate(row[: self.numeric[-1]]) if i not in self.numeric)
+        return any(cell.strip().lower() not in ("", "year") for cell in left)
+
+    def stands_over_numbers(self, row: Row) -> bool:
+        return any(tally(self.values_in(row))) and not is_rule(row)
 
     def has_the_types(self, row: Row) -> bool:
         """Whether it has mostly numbers where the table has numbers."""

@@ -18,9 +18,9 @@ def find_encoding(pieces: Iterable[bytes]) -> str | None:
 
     return chardet.detect(
         sample,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        # Binary integers would pass for UTF-32 without a byte-order mark.
-        exclude_encodings=("utf-32-le", "utf-32-be"),
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+        # Binary integers would pass for UTF-32, and Windows-1252 would lose its euro signs.
+        exclude_encodings=("utf-32-le", "utf-32-be", "iso8859-15", "iso8859-16"),
         empty_input_encoding="cp1252",
         prefer_superset=True,
         compat_names=False,

@@ -2,48 +2,94 @@
 
 Two tests decide, and both compare a row with the rows below it.
 
-1. Does it have their types and sizes? The first row that does is where the data starts.
-2. Does it have their shape? Above the data, such a row is a header, and any other is a title.
+1. Does it have their types and sizes? Then it is data.
+2. If not, does it have their shape? Above the data, such a row is a header, and any other a title.
 
 A row under the header that names no columns stays in the table, so that no row is lost.
 """
 
+import re
+from itertools import pairwise, takewhile
+from typing import TypeAlias
+
 from kmeans_tui.data.read.guess.body import Body, Row, filled, is_rule, tally
-from kmeans_tui.data.read.guess.headings import is_units, split_header
-from kmeans_tui.data.read.guess.series import are_headings
-from kmeans_tui.data.read.guess.vocabulary import DETAIL, NO_VALUE
+from kmeans_tui.data.read.guess.headings import is_units, split_header, told_apart
 from kmeans_tui.data.read.spelling import UNIT, is_missing
+from kmeans_tui.data.table import DISTANCE_COLUMN
+
+Lines: TypeAlias = dict[int, Row]
 
 ROWS_COMPARED = 20
+# The start of a line such as "Exported,2024-01-05".
+DETAIL = re.compile(r"(?i)[^,]*(?::|export|generat|creat|report|source|title|author)|year,\d")
+# What stands in a row of data for a number that is not known.
+NO_VALUE = re.compile(r"(?i)[<>≤≥].*|unknown|tb[acd]|pending|error|n\.?d\.?")
 
 
-def find_header(rows: dict[int, Row], body: Body) -> tuple[int, int]:
+def find_header(rows: Lines, body: Body) -> tuple[int, int]:
     """The row at which the table starts, and its number of header rows. `rows` has no blanks."""
-    lines = [line for line, row in rows.items() if not body.is_remark(row)] or list(rows)
+    lines = {line: row for line, row in rows.items() if not body.is_remark(row)} or rows
     if not body.numeric:
-        return _header_over_words(rows, lines)
-    lines = _past_preamble(rows, lines, body)
-    start = _start_of_data([rows[line] for line in lines], body)
-    above = lines[:start]
-    shaped = [line for line in above if _has_the_shape(rows[line], body)]
-    if not shaped:
-        return _start_without_header(rows, above, lines[start], body)
-    top = shaped[-1]
-    while top - 1 in above and not _is_title(rows[top - 1], rows[top], body):
+        return _header_over_words(lines)
+    data = _rows_of_data(lines, body)
+    shaped = [line for line in lines if line not in data and _has_the_shape(lines[line], body)]
+    above = [line for line in shaped if _is_above_the_data(line, rows, data, body)]
+    if not above:
+        # Rows whose numbers are all missing are data too. The names may stand in a comment.
+        top = min(data, default=max(lines))
+        while len(row := lines.get(top - 1, [])) == body.width and filled(row) > 1:
+            top -= 1
+        remark = max((line for line in rows if line < top), default=top)
+        return (remark, 1) if len(split_header(rows[remark], body)) > 1 else (top, 0)
+    top = above[-1]
+    while top - 1 in lines.keys() - data and not _is_title(lines[top - 1], lines[top], body):
         top -= 1
-    bottom = max(line for line in above if line == top or _names_columns(rows[line], body))
-    return top, sum(top <= line <= bottom for line in above)
+    header = list(takewhile(lambda line: line not in data, (each for each in lines if each >= top)))
+    while len(header) > 1 and not _names_columns(lines[header[-1]], body):
+        header.pop()
+    return top, len(header)
 
 
-def _start_of_data(rows: list[Row], body: Body) -> int:
-    """The first test: the first row with the types and the sizes of the rows below it."""
-    with_types = [i for i, row in enumerate(rows) if body.has_the_types(row)]
-    for place, i in enumerate(with_types):
-        header = [row for row in rows[:i] if _has_the_shape(row, body) and not body.is_prose(row)]
-        below = [rows[each] for each in with_types[place + 1 :][:ROWS_COMPARED]]
-        if not are_headings(rows[i], header, below, body):
-            return i
-    return len(rows) - 1
+def _rows_of_data(lines: Lines, body: Body) -> list[int]:
+    """The first test: the rows with the table's types, but for headings that are numbers."""
+    data = [line for line, row in lines.items() if body.has_the_types(row)]
+    while len(data) > 1:
+        row, below = lines[data[0]], [lines[line] for line in data[1 : ROWS_COMPARED + 1]]
+        above = [each for line, each in lines.items() if line < data[0] and not body.is_prose(each)]
+        header = [each for each in above if _has_the_shape(each, body)]
+        if DISTANCE_COLUMN not in row and not _is_a_series(row, below, header, body):
+            break
+        data.pop(0)
+    return data
+
+
+def _is_a_series(row: Row, below: list[Row], header: list[Row], body: Body) -> bool:
+    """Whether it holds years or counts upwards, and the rows below do not.
+
+    A short series may be chance, so it must also differ from them in size. Under a
+    `header`, only years in a row without a name of its own are headings.
+    """
+    values, others = body.sizes_in([row]), body.sizes_in(below)
+    if not values or not others or len(row) == 1:
+        return False
+    is_whole = not re.search(r"\d[.,]", " ".join(body.values_in(row)))
+    is_outside = min(values) > max(others) or max(values) < min(others)
+    is_unlike = is_outside or 2 * sum(each % 1 > 0 for each in others) > len(others)
+    if is_whole and all(1900 <= value < 2100 for value in values):
+        years_below = sum(1800 < each < 2200 for each in others) / len(below)
+        is_named = any(told_apart(each, body) == len(body.numeric) for each in header)
+        is_data = 2 * years_below >= len(values) or (is_named and body.has_a_name(row))
+        return not is_data and (len(values) > 1 or is_unlike)
+    if header or any(a >= b for a, b in pairwise(values)):
+        return False
+    if _is_long_and_even(values) or row[:2] == ["", "0"]:
+        return not _is_long_and_even(body.sizes_in(below[:1]))
+    is_series = values[:2] == [0, 1] or (len(values) > 2 and len(row) > 3)
+    return is_whole and (tally(body.values_in(row))[1] > 0 or (is_series and is_unlike))
+
+
+def _is_long_and_even(values: list[float]) -> bool:
+    return len(values) > 3 and len({round(b - a, 9) for a, b in pairwise(values)}) == 1
 
 
 def _has_the_shape(row: Row, body: Body) -> bool:
@@ -51,71 +97,41 @@ def _has_the_shape(row: Row, body: Body) -> bool:
     if not row[0] and filled(row) == body.width - 1:
         return not is_rule(row)
     columns = min(filled(body.rows[0]), len(body.numeric) + 1)
-    return _stands_over_numbers(row, body) and filled(row) >= 0.6 * columns
+    return body.stands_over_numbers(row) and filled(row) >= 0.6 * columns
+
+
+def _is_above_the_data(line: int, rows: Lines, data: list[int], body: Body) -> bool:
+    """A few numbers may stand above a row of names, if a blank line parts them or it is longer."""
+    if not (numbers := [each for each in data if each < line]):
+        return True
+    row, earlier = rows[line], [row for each, row in rows.items() if each <= numbers[-1]]
+    are_few = len(numbers) <= min(ROWS_COMPARED, len(data) // 2)
+    are_new_names = row not in earlier and tally(body.values_in(row)) == (0, len(body.numeric))
+    is_longer = all(filled(each[1:]) < filled(row[1:]) for each in earlier)
+    return are_few and are_new_names and (is_longer or (line - 1 not in rows and line + 1 in rows))
 
 
 def _is_title(row: Row, under: Row, body: Body) -> bool:
-    """Whether a row that adjoins the header lacks its shape, so that it is no part of it."""
+    """Whether a row that adjoins the header is no part of it."""
     is_too_wide = filled(row) > len(under) and len(under) >= body.width
-    if is_too_wide or body.is_prose(row):
+    if is_too_wide or body.is_prose(row) or not body.stands_over_numbers(row):
         return True
-    return not _stands_over_numbers(row, body) or _is_detail(row, under, body)
-
-
-def _is_detail(row: Row, under: Row, body: Body) -> bool:
-    """Whether it has at most two cells, as "Rows,120" does, and the row `under` needs neither."""
-    if filled(row[2:]):
-        return False
-    if DETAIL.match(",".join(row)) or (not filled(row[1:]) and len(under) > 1):
-        return True
-    # Over just two columns, the row under it could also be its units, or data with a bad cell.
-    are_names = len(_names_in(under, body)) > 1 and not any(map(UNIT.fullmatch, under))
-    return bool(under[0]) and (filled(under) > 2 or are_names)
-
-
-def _stands_over_numbers(row: Row, body: Body) -> bool:
-    return any(tally(body.values_in(row))) and not is_rule(row)
+    # Two cells are a label and its value, as in "Rows,120", if the row under them can do without.
+    are_names = told_apart(under, body) > 1 and not any(map(UNIT.fullmatch, under))
+    is_enough = bool(under[0]) and (filled(under) > 2 or are_names)
+    return not filled(row[2:]) and (is_enough or bool(DETAIL.match(",".join(row))))
 
 
 def _names_columns(row: Row, body: Body) -> bool:
     """Whether a row above the data has names, units or years, and not just "error" throughout."""
-    return len(_names_in(row, body)) > 1 or is_units(row, body) or body.has_the_types(row)
+    names = {cell for cell in body.values_in(row) if not is_missing(cell)}
+    has_names = sum(not NO_VALUE.fullmatch(name) for name in names) > 1
+    return has_names or is_units(row, body) or body.has_the_types(row)
 
 
-def _names_in(row: Row, body: Body) -> set[str]:
-    cells = body.values_in(row)
-    return {cell for cell in cells if not is_missing(cell) and not NO_VALUE.fullmatch(cell)}
-
-
-def _past_preamble(rows: dict[int, Row], lines: list[int], body: Body) -> list[int]:
-    """Without the few numbers above a header that are details, or that a blank line sets apart."""
-    numbers = [line for line in lines if body.has_the_types(rows[line])]
-    words = [line for line in lines if tally(body.values_in(rows[line])) == (0, len(body.numeric))]
-    for line in reversed(words):
-        before = [each for each in numbers if each < line]
-        is_repeated = any(rows[each] == rows[line] for each in words if each < line)
-        if is_repeated or not 0 < len(before) <= min(ROWS_COMPARED, len(numbers) // 2):
-            continue
-        is_set_apart = line - 1 not in rows and line + 1 in rows
-        are_details = all(_is_detail(rows[each], rows[line], body) for each in before)
-        if is_set_apart or (are_details and line == words[0]):
-            return [each for each in lines if each > before[-1]]
-    return lines
-
-
-def _start_without_header(
-    rows: dict[int, Row], above: list[int], start: int, body: Body
-) -> tuple[int, int]:
-    """Rows whose numbers are all missing are data too. The names may stand in a comment."""
-    while start - 1 in above and len(rows[start - 1]) == body.width and filled(rows[start - 1]) > 1:
-        start -= 1
-    remark = max((line for line in rows if line < start), default=start)
-    return (remark, 1) if len(split_header(rows[remark], body)) > 1 else (start, 0)
-
-
-def _header_over_words(rows: dict[int, Row], lines: list[int]) -> tuple[int, int]:
+def _header_over_words(lines: Lines) -> tuple[int, int]:
     """Types tell nothing here, so a header is known by its cells not coming again below."""
-    top = max(lines[:ROWS_COMPARED], key=lambda line: filled(rows[line]))
-    later = {pair for line in lines if line > top for pair in enumerate(rows[line])}
-    repeated = later & set(enumerate(rows[top]))
-    return top, 0 if 2 * len(repeated) > len(rows[top]) else 1
+    top = max(list(lines)[:ROWS_COMPARED], key=lambda line: filled(lines[line]))
+    later = {pair for line, row in lines.items() if line > top for pair in enumerate(row)}
+    repeated = later & set(enumerate(lines[top]))
+    return top, 0 if 2 * len(repeated) > len(lines[top]) else 1

@@ -10,23 +10,37 @@ Two tests decide, and both compare a row with the rows next to it.
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from kmeans_tui.core.arrays import Bools, Floats
-from kmeans_tui.data.read.guess.vocabulary import NOTE, SUM, Statistic, statistic_named
 
-# How many digits must agree to explain chance away, with a label and without one.
-DIGITS_WITH_A_LABEL = 2
-DIGITS_WITHOUT = 3
-# One column of long fractions is not enough to pick a row out of many.
-MOST_DIGITS_PER_COLUMN = 4
+SUM = (
+    r"(?:grand |sub-? ?|sous-)?tota(?:ls?|le?s|le|lt|al|ux)|sum|summ[ae]|suma|\w*summe"
+    r"|(?:ins)?gesamt\w*|razem|celkem|toplam|yhteensä|итого?|всего|[合总小總][计計]|[합소총]계"
+)
+# A row of totals often holds the means of the columns that cannot be added up.
+STATISTICS = (
+    (rf"{SUM}|(?:class |overall )?(?:mean|average)|avg|mittelwert|moyenne|overall|all", np.mean),
+    (r"max(?:imum)?", np.max),
+    (r"min(?:imum)?", np.min),
+    (r"median", np.median),
+    (r"count", len),
+    (r"sd|variance|st(?:andar)?d?\.? ?(?:dev|deviation|error)?", lambda cells: cells.std(ddof=1)),
+)
+# The cells that are worth a closer look, as a pattern for Polars.
+LABEL = rf"(?i)(?-u:\b)(?:{SUM})|(?:{SUM})\s*$|^\W*(?:{'|'.join(dict(STATISTICS))})\W*$"
+NOTE = re.compile(r"(?i)(?:source|note)s?\b.*[:.]|[*©†(\[]|\w+(?: \w+)?: |\d+ rows|(?:\S+ +){6}")
+
 # So many rows at either end of a table may sum up all of it.
 CLOSING_ROWS = 3
 # In a longer table, a row without a label is looked at only if it stands at either end.
 SHORT_TABLE = 5_000
 # So many cells are added up one row at a time, for all the suspected rows together.
 CELLS_ADDED_UP = 2_000_000
+# How many digits must agree to explain chance away: after "Total", "Total Wine" and any other name.
+DIGITS_WITH_A_BARE_LABEL, DIGITS_WITH_A_LABEL, DIGITS_WITHOUT = 1, 2, 3.5
 
 
 def find_totals(columns: Sequence[Floats], labels: Mapping[int, str], before: Floats) -> list[int]:
@@ -38,8 +52,7 @@ def find_totals(columns: Sequence[Floats], labels: Mapping[int, str], before: Fl
     _mark([column[::-1] for column in columns], upside_down, is_total[::-1], 0 * before)
     # A label that mostly stands on ordinary rows is a category, and agreed only by chance.
     on_totals = Counter(label for row, label in labels.items() if is_total[row])
-    on_others = Counter(label for row, label in labels.items() if not is_total[row])
-    categories = on_others - on_totals
+    categories = Counter(labels.values()) - on_totals - on_totals
     return [row for row in np.flatnonzero(is_total).tolist() if labels.get(row) not in categories]
 
 
@@ -58,42 +71,30 @@ def _mark(
     for row in suspects:
         start, label = max(0, row - reach), labels.get(row, "")
         is_closing = row >= len(is_total) - CLOSING_ROWS
-        earlier = np.stack([column[start:row] for column in columns], axis=1, dtype=float)
-        earlier = earlier[~is_total[start:row]]
-        values = np.array([column[row] for column in columns], float)
+        near = np.stack([column[start : row + 1] for column in columns], axis=1, dtype=float)
+        values, earlier = near[-1], near[:-1][~is_total[start:row]]
         if is_total[row] or not len(earlier) or np.isnan(values).all():
             continue
-        if statistic := statistic_named(label):
-            since_a_total = int(np.append(is_total[start:row][::-1], True).argmax())
+        since_a_total = int(np.append(is_total[start:row][::-1], True).argmax())
+        if statistic := _statistic_named(label):
+            follows_another = since_a_total == 0 and labels.get(row - 1) != label
             group = earlier[-since_a_total:]
-            follows_another = is_total[row - 1] and labels.get(row - 1) != label
-            is_total[row] = follows_another or any(
-                _holds_statistic(statistic, values, rows, is_closing) for rows in (group, earlier)
-            )
+            is_total[row] = follows_another or _holds(statistic, values, group, is_closing)
         if is_closing and (start or before.any()):
             # The rows that are out of reach, or in earlier parts, stand in as one.
             far = [np.nansum(each[:start][~is_total[:start]], dtype=float) for each in columns]
             earlier = np.vstack([before + far, earlier])
-        is_total[row] |= _holds_sums(values, earlier, label, len(is_total), is_closing)
+        # A group could start and end anywhere, and ten times the tries explain one more digit.
+        needed = np.full(len(earlier), DIGITS_WITHOUT + 2 * np.log10(len(is_total)))
+        if re.search(rf"(?i)\b(?:{SUM})\b", label):
+            needed[:] = DIGITS_WITH_A_BARE_LABEL if statistic else DIGITS_WITH_A_LABEL
+        elif is_closing and len(earlier) > 4:
+            needed[-1] = DIGITS_WITHOUT
+        is_total[row] |= (_digits_of_sums(values, earlier, since_a_total) > needed).any()
 
 
-def _holds_sums(values: Floats, earlier: Floats, label: str, rows: int, is_closing: bool) -> bool:
-    """The first test, tried on the last earlier row, on the last two, and so on."""
-    digits, shares = _agreement(values, earlier)
-    if re.search(rf"(?i)\b(?:{SUM})\b", label):
-        is_expected = (shares > 0.5) | (is_closing and bool(statistic_named(label)))
-        ends_a_group_of_one = shares[0] == 1 and np.nanmax(abs(values)) > 9
-        needed = np.where(is_expected, 0, DIGITS_WITH_A_LABEL)
-        return bool((digits > needed).any() or ends_a_group_of_one)
-    spans_the_table = is_closing and len(earlier) > 4
-    if spans_the_table and shares[-1] > 0.5 and digits[-1] > DIGITS_WITHOUT:
-        return True
-    # Any other group could start and end anywhere, and ten times the tries explain one more digit.
-    return bool((digits[shares == 1] > DIGITS_WITHOUT + np.log10(rows**2)).any())
-
-
-def _agreement(values: Floats, earlier: Floats) -> tuple[Floats, Floats]:
-    """For each number of rows added up: the digits that agree, and the share of the columns."""
+def _digits_of_sums(values: Floats, earlier: Floats, since_a_total: int) -> Floats:
+    """The first test: how many digits agree with the last earlier row, the last two, and so on."""
     is_filled = np.nan_to_num(values) != 0
     values, nearest_first = values[is_filled], np.nan_to_num(earlier[::-1, is_filled])
     digit, sizes = _last_digits(values), abs(values)
@@ -101,14 +102,21 @@ def _agreement(values: Floats, earlier: Floats) -> tuple[Floats, Floats]:
     # The rounding of each row adds up, but may not explain much of the total.
     growth = np.sqrt(np.arange(1, len(earlier) + 1))[:, None]
     agree = misses <= np.minimum(digit * growth, 0.02 * sizes) + 1e-7 * sizes
-    shares = agree.sum(axis=1) / max(1, len(values))
     digits = np.log10(1 + sizes / growth / np.maximum(misses, digit / 2))
-    # To repeat a single number is no sum.
-    are_sums = agree & ((nearest_first != 0).cumsum(axis=0) > 1)
-    return np.where(are_sums, np.minimum(digits, MOST_DIGITS_PER_COLUMN), 0).sum(axis=1), shares
+    # To repeat a single number is no sum, unless that is all there is since the last total.
+    are_sums = agree & (((nearest_first != 0).cumsum(axis=0) > 1) | (since_a_total == 1))
+    is_rare = sizes > np.quantile(abs(nearest_first[:200]), 0.9, axis=0)
+    # A column adds at most four digits, a size that few rows have one, and disagreement takes two.
+    evidence = (np.minimum(digits, 4) * are_sums).sum(axis=1) + (are_sums & is_rare).any(axis=1)
+    return np.asarray(evidence - 2 * (~agree).sum(axis=1) / max(1, len(values)))
 
 
-def _holds_statistic(statistic: Statistic, values: Floats, rows: Floats, is_closing: bool) -> bool:
+def _statistic_named(label: str) -> Any:
+    named = (each for words, each in STATISTICS if re.fullmatch(rf"(?i)\W*(?:{words})\W*", label))
+    return next(named, None)
+
+
+def _holds(statistic: Any, values: Floats, rows: Floats, is_closing: bool) -> bool:
     """The second test: whether most values are that statistic of their column."""
     # A closing row may weigh its means, or add up rows that were filtered out of the list.
     is_loose = is_closing and statistic is np.mean
@@ -123,16 +131,14 @@ def _holds_statistic(statistic: Statistic, values: Floats, rows: Floats, is_clos
 
 
 def _peaks(columns: Sequence[Floats]) -> list[int]:
-    """The unlabelled rows worth testing: as large as the few before them put together."""
-    span, start = (2, 0) if len(columns[0]) <= SHORT_TABLE else (20, len(columns[0]) - 23)
+    """The unlabelled rows worth testing: as large as the two before them put together."""
+    start = 0 if len(columns[0]) <= SHORT_TABLE else -CLOSING_ROWS - 2
     sizes = np.abs(np.nan_to_num(np.array([column[start:] for column in columns], float).T))
-    running = np.vstack([np.zeros(len(columns)), sizes.cumsum(axis=0)])
-    sizes, recent = sizes[span:], running[span:-1] - running[: -span - 1]
-    large, present = (sizes > 0.98 * recent).sum(axis=1), (sizes > 0).sum(axis=1)
+    large = (sizes[2:] > 0.98 * (sizes[1:-1] + sizes[:-2])).sum(axis=1)
+    present, rows_left = (sizes[2:] > 0).sum(axis=1), np.arange(len(large), 0, -1)
     # A last row may hold averages beside its sums.
-    is_last = np.arange(len(sizes)) >= len(sizes) - CLOSING_ROWS
-    peaks = np.flatnonzero(np.where(is_last, 2 * large > present, (large == present) & (large > 1)))
-    return [start + span + int(row) for row in peaks[-200:]]
+    needed = np.where(rows_left <= CLOSING_ROWS, present // 2 + 1, np.maximum(present, 2))
+    return [len(columns[0]) - int(left) for left in rows_left[large >= needed][-200:]]
 
 
 def _last_digits(values: Floats) -> Floats:
