@@ -17,6 +17,9 @@ MEMORY_PER_CELL = 24
 ALWAYS_FITS = 32 << 20
 LEAST_ADDRESS_SPACE = 800_000_000
 M_ARENA_MAX = -8
+POLARS_ALLOCATOR = (
+    f"background_thread:false,oversize_threshold:{2 << 20},dirty_decay_ms:100,muzzy_decay_ms:0"
+)
 
 
 def fit_under_address_limit() -> None:
@@ -92,9 +95,10 @@ def require_room_for(rows: int, columns: int) -> None:
 def have_polars_free_memory() -> None:
     """Call this as a program starts, before Polars is imported.
 
-    Polars keeps freed memory for over a second, by which time the scaled copy of the data has been
-    made beside it. Half a second is enough, and less than that would slow down streaming.
+    Polars leaves it to a thread to give freed memory back, a second or so later, by which time the
+    scaled copy of the data may have been made beside it. Without that thread, an oversize block
+    goes back at once. Giving back every block at once would slow down streaming.
     """
     # Polars hands its own setting down to child processes, so ours goes after any that is there.
-    settings = os.environ.get("_RJEM_MALLOC_CONF"), "muzzy_decay_ms:0"
+    settings = os.environ.get("_RJEM_MALLOC_CONF"), POLARS_ALLOCATOR
     os.environ["_RJEM_MALLOC_CONF"] = ",".join(filter(None, settings))
