@@ -18,6 +18,7 @@ SAMPLED_ROWS = 2000
 FEWEST_SAMPLED_ROWS = 400
 # Distances between all pairs cost rows² × columns, so wide tables use fewer rows.
 MOST_PRODUCTS = 1_000_000_000
+CELLS_PER_BLOCK = 1 << 17
 SAMPLED_MEMBERS = 10
 FEWEST_SAMPLED_MEMBERS = 4
 
@@ -117,8 +118,9 @@ def silhouettes(points: Points, result: Result, seed: int) -> Silhouettes | None
     if len(clusters) < 2 or not companions.any():
         return None
     lifted = np.empty((len(numbers), points.d + 2))
-    for start in range(0, len(numbers), points.block):
-        part = slice(start, start + points.block)
+    block = min(64, max(16, CELLS_PER_BLOCK // points.d))
+    for start in range(0, len(numbers), block):
+        part = slice(start, start + block)
         lift_rows(points.rows(numbers[part]), lifted[part])
     rows = lifted[:, :-2]
 
@@ -137,7 +139,7 @@ def silhouettes(points: Points, result: Result, seed: int) -> Silhouettes | None
         return np.where(companions[part] > 0, (outside - within) / larger, 0.0)
 
     with single_threaded_blas:
-        values = np.concatenate(over_blocks(of_block, len(rows), 64))
+        values = np.concatenate(over_blocks(of_block, len(rows), block))
     by_cluster = np.zeros(result.k)
     by_cluster[clusters] = np.add.reduceat(values * weights, starts) / masses
     counted = points.n if points.weights is None else np.count_nonzero(points.weights)
