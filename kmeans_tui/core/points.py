@@ -61,10 +61,9 @@ class Points:
         is_float32 = self.values.dtype == np.float32
         with np.errstate(all="ignore"):
             spread = np.abs(self.values[:: max(1, self.n // 32)] - self.origin)
-            surrounds_zero = self.origin @ self.origin < 4 * np.median(squared_norms(spread))
         if self.d < VERY_WIDE and not (is_float32 and self.values.nbytes > MOST_LIFTED_BYTES):
             self._lifted = np.empty((self.n, self.d + 2), np.float32)
-        elif is_float32 and surrounds_zero:
+        elif is_float32 and _surrounds_zero(self.origin, spread):
             # Centering would gain little, and would take a copy of each row whenever it is used.
             self.origin[:] = 0
         self._is_moved = bool(self.origin.any())
@@ -266,6 +265,11 @@ class Points:
             if len(self._remembered) > 3:
                 del self._remembered[next(iter(self._remembered))]
             return value
+
+
+@np.errstate(all="ignore")
+def _surrounds_zero(middle: Floats, offsets: Floats) -> bool:
+    return bool(middle @ middle < 4 * np.median(squared_norms(offsets)))
 
 
 def _rows_in_a_block(d: int) -> int:

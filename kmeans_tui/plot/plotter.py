@@ -5,13 +5,14 @@ it crawls beside a thread that computes. The app therefore leaves it to another 
 here imports NumPy, so that this process starts quickly.
 """
 
-import os
 import pickle
 import subprocess
 import sys
 import threading
 from contextlib import suppress
 from typing import NamedTuple
+
+from kmeans_tui.processes import start_module
 
 
 class Ruler(NamedTuple):
@@ -58,14 +59,7 @@ class Plotter:
 
     def start_process(self) -> None:
         """From now on another process plots. It ends when this one does, by the closed pipe."""
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,
-        )
+        self._process = start_module(__name__, is_apart=True)
 
     def plot(self, wanted: Figure) -> list[str]:
         if self._process is None:

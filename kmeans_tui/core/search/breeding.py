@@ -29,14 +29,11 @@ LUCK = 10.0
 
 # These are shares of WCSS.
 GAIN_WORTH_SHOWING = 0.02
-GAIN_WORTH_A_GENERATION = 2e-3
-GAIN_WORTH_AN_ITERATION = 3e-3
-GAIN_WORTH_POLISHING = 2e-4
+GAIN_WORTH_A_GENERATION = 3e-3
 SAME_WCSS = 2e-5
 # Clusterings are twins if their rows' distances differ by less than this share of one cluster's.
 TWINS = 0.1
 FINALISTS = 3
-MOST_K_FOR_RESTARTS = 10
 
 # Work is counted in multiplications. A distance costs one for each column, and this many more.
 WORK_PER_DISTANCE = 32
@@ -45,9 +42,11 @@ UNNOTICED_WORK = 4e9
 SLOWNESS_OF_DIFFERENCES = 20
 ITERATIONS_PER_PARENT = 30
 MOST_PARENTS = 6
-# A generation takes about as long for one small child as for this many distances.
-FREE_DISTANCES = 30_000
-MOST_CHILDREN = 12
+# So many distances in an iteration cost little more than the calls that any iteration makes.
+FREE_DISTANCES = 150_000
+# With a small K a child makes only a few choices, each worth much, so it takes many children.
+CENTERS_IN_A_GENERATION = 200
+MOST_CHILDREN = 32
 # In a whole generation, which bounds its memory.
 MOST_CENTER_CELLS = 200_000
 # Settling this many rows of the table takes about as long as a few generations.
@@ -80,7 +79,7 @@ class Effort:
         parents = int(np.clip(affordable, 1, MOST_PARENTS))
         # Beside the settling of a large table, more children go unnoticed.
         free = min(max(FREE_DISTANCES, table_rows / 2) / (data.m * k), affordable)
-        children = int(np.clip(free, parents, MOST_CHILDREN))
+        children = int(np.clip(min(free, CENTERS_IN_A_GENERATION / k), parents, MOST_CHILDREN))
         tries = min(FEWEST_TRIES + table_rows // ROWS_PER_EXTRA_TRY, MOST_TRIES)
         return cls(parents, children, tries, iterations)
 
@@ -130,22 +129,17 @@ class Search:
         seeds = min(2 * self._k, self._data.m)
         rows = spread_out(self._data, self._effort.children, seeds, self._best, self._rng)
         wcss = self._raise(self._data.as_centers(rows), rival=2 * self._best)
-        # If all of several strangers agree on the best, that is how a clear answer looks.
-        all_agree = len(wcss) >= 3 and wcss.max() <= (1 + GAIN_WORTH_A_GENERATION) * self._best
-        failures = FEWEST_TRIES if all_agree else 0
+        # Strangers that agree on the best are as good a sign as a generation that gains nothing.
+        agreeing = np.count_nonzero(wcss <= (1 + GAIN_WORTH_A_GENERATION) * self._best)
+        failures = 0
+        if agreeing >= 3:
+            failures = FEWEST_TRIES if agreeing == len(wcss) else 1
         generation = self._iterations
-        if self._k <= MOST_K_FOR_RESTARTS and failures < self._effort.tries:
-            # Merging has habits, such as which outliers to pair, that plain restarts do not share.
-            restarts = self._data.as_centers(rows[:, : self._k])
-            self._descend(restarts, self._best, GAIN_WORTH_AN_ITERATION)
         while failures < self._effort.tries and self._can_afford(generation):
             yield
             before = self._best
             self._raise(self._crossed(), rival=float(self._kept.wcss[-1]))
             failures = 0 if self._best < (1 - GAIN_WORTH_A_GENERATION) * before else failures + 1
-        # Pools blur such small gains, and the table itself will be settled anyway.
-        if self._can_afford(generation) and not self._data.hidden_wcss:
-            self._descend(self.finalists.centers, self._best, GAIN_WORTH_POLISHING)
 
     def _crossed(self) -> Floats:
         """For each child: the centers of two parents, which may be the same, and some new ones."""
@@ -160,7 +154,7 @@ class Search:
         return np.concatenate(centers, axis=1)
 
     def _raise(self, centers: Floats, rival: float) -> Floats:
-        """Make a clustering of each of a stack of too many centers. Returns their WCSS."""
+        """Make a child of each of a stack of too many centers, and keep the best. Returns WCSS."""
         crowded = iterate(self._data, centers, self._best)
         self._iterations += crowded.masses.size / self._k
         # Most children merge nearly as is cheapest, and a few boldly, or all would end alike.
@@ -168,11 +162,7 @@ class Search:
         luck = self._rng.lognormal(0, boldness * LUCK / self._k, crowded.masses.shape)
         dtype = self._data.product_type(PRECISION * self._best)
         children = merged(crowded.centers, crowded.masses, self._k, dtype, luck)
-        return self._descend(children, rival, GAIN_WORTH_AN_ITERATION)
-
-    def _descend(self, centers: Floats, rival: float, tolerance: float) -> Floats:
-        """Let a stack of centers settle, and keep the best of them and of those kept so far."""
-        settled, iterations = descend(self._data, centers, self._best, rival, tolerance)
+        settled, iterations = descend(self._data, children, self._best, rival)
         self._iterations += iterations
         everyone = self._kept.joined(settled)
         self._kept = everyone.pick(self._best_of_each_kind(everyone))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms
+from kmeans_tui.core.arrays import Bools, Floats, Ints, group_sums, squared_norms
 from kmeans_tui.core.distances import SCREENED_CELLS, direct_squared, least_scores, lift_centers
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import draw
@@ -19,10 +19,15 @@ PRECISION = 1e-4
 MOMENTUM = 0.5
 # A clustering goes on descending while this many more gains like its last would make it a rival.
 HOPE = 4
+# It must be able to join so many leaders of its stack, and gain this share of WCSS each time.
+LEADERS = 2
+LEAST_GAIN = 2e-3
 MOST_LAPS = 20
 # With fewer multiplications than this in a block, threads only get in each other's way.
 LEAST_WORK_FOR_THREADS = 8_000_000
 MOST_CLUSTERS_BY_PRODUCT = 64
+# Of the rows that change cluster, so many values are copied at a time.
+MOST_MOVED_CELLS = 1 << 18
 # What is left of a cluster's weight may be all rounding below this share of it.
 LEAST_REMAINDER = 1e-6
 
@@ -41,11 +46,11 @@ class Clusterings(NamedTuple):
     distances: Floats
     """(b, m): squared, from each row to the center that it chose, before that moved."""
 
-    def pick(self, which: Ints | slice) -> "Clusterings":
+    def pick(self, which: Ints | Bools | slice) -> "Clusterings":
         return Clusterings._make(field[which] for field in self)
 
-    def joined(self, others: "Clusterings") -> "Clusterings":
-        return Clusterings._make(map(np.concatenate, zip(self, others, strict=True)))
+    def joined(self, *others: "Clusterings") -> "Clusterings":
+        return Clusterings._make(map(np.concatenate, zip(self, *others, strict=True)))
 
 
 def nearest_centers(
@@ -80,13 +85,13 @@ def nearest_centers(
         labels, distances = least_scores(scores)
         return labels, np.where(labels == former, staying, distances)
 
-    labels, distances = zip(*_in_blocks(choose, data, b * k), strict=True)
-    joined: Floats = np.concatenate(distances, axis=1)
-    least = float((joined @ data.weights).min()) + data.hidden_wcss
+    blocks = _in_blocks(choose, data, b * k)
+    labels, distances = blocks[0] if len(blocks) == 1 else map(np.hstack, zip(*blocks, strict=True))
+    least = float(data.weighted_sums(distances).min()) + data.hidden_wcss
     if dtype and least < about / 10 and data.product_type(PRECISION * least) != dtype:
         # So small a WCSS may be all rounding.
         return nearest_centers(data, centers, least, before)
-    return np.concatenate(labels, axis=1), joined
+    return labels, distances
 
 
 def iterate(
@@ -101,46 +106,47 @@ def iterate(
     masses = totals[..., -1:]
     means = np.divide(totals[..., :-1], masses, out=centers.copy(), where=masses > 0)
     gains = (masses[..., 0] * squared_norms(means - centers)).sum(axis=1)
-    wcss = np.maximum(distances @ data.weights - gains, 0) + data.hidden_wcss
+    wcss = np.maximum(data.weighted_sums(distances) - gains, 0) + data.hidden_wcss
     return Clusterings(means, masses[..., 0], wcss, labels, distances)
 
 
-def descend(
-    data: Weighted, centers: Floats, about: float, rival: float, tolerance: float
-) -> tuple[Clusterings, int]:
-    """Iterate on each of a stack until it gains less than `tolerance`, or cannot catch `rival`.
+def descend(data: Weighted, centers: Floats, about: float, rival: float) -> tuple[Clusterings, int]:
+    """Iterate on each of a stack while it gains, and may yet beat `rival` and most of the others.
 
-    Also returns how many iterations that took in all.
+    They come back in no particular order, with how many iterations that took in all.
     """
-    stack = iterate(data, centers, about)
-    running, previous, spent = np.arange(len(centers)), centers.copy(), len(centers)
+    running, spent = iterate(data, centers, about), len(centers)
+    finished: list[Clusterings] = []
     for _ in range(MOST_LAPS):
-        now = stack.pick(running)
-        overshot = now.centers + MOMENTUM * (now.centers - previous[running])
-        previous[running] = now.centers
-        ahead = iterate(data, overshot, float(now.wcss.min()), now)
-        spent += len(running)
-        gains = now.wcss - ahead.wcss
-        better = gains > 0
-        for field, latest in zip(stack, ahead, strict=True):
-            field[running[better]] = latest[better]
-        running = running[(gains > tolerance * ahead.wcss) & (ahead.wcss - HOPE * gains < rival)]
-        if not len(running):
+        overshot = running.centers + MOMENTUM * (running.centers - centers)
+        ahead = iterate(data, overshot, float(running.wcss.min()), running)
+        spent += len(centers)
+        if len(centers) > LEADERS:
+            rival = min(rival, np.sort(ahead.wcss)[LEADERS - 1])
+        gains = running.wcss - ahead.wcss
+        goes_on = (gains > LEAST_GAIN * ahead.wcss) & (ahead.wcss - HOPE * gains < rival)
+        centers = running.centers
+        if not goes_on.all():
+            finished += [ahead.pick((gains > 0) & ~goes_on), running.pick(gains <= 0)]
+            ahead, centers = ahead.pick(goes_on), centers[goes_on]
+        running = ahead
+        if not len(centers):
             break
-    return stack, spent
+    return running.joined(*finished), spent
 
 
 def far_rows(data: Weighted, distances: Floats, count: int, rng: np.random.Generator) -> Ints:
     """For each of b clusterings, `count` different rows, drawn by weight and squared distance."""
     # Each row waits a random time, the shorter the greater its odds. The first to come are taken.
-    speeds = distances * data.weights / (rng.standard_exponential(distances.shape) + 1e-30)
+    waits = rng.standard_exponential(distances.shape, np.float32) + 1e-8
+    speeds = distances * data.weights.astype(distances.dtype) / waits
     return np.sort(speeds.argpartition(-count, axis=1)[:, -count:], axis=1)
 
 
 def spread_out(data: Weighted, b: int, k: int, about: float, rng: np.random.Generator) -> Ints:
     """(b, k) row numbers, drawn as by k-means++, but in rounds that each double their number."""
     chosen = latest = draw(data.weights, b, rng)[:, None]
-    distances: Floats = np.full((b, data.m), np.inf)
+    distances: Floats = np.full((b, data.m), np.inf, np.float32)
     while (count := chosen.shape[1]) < k:
         distances = np.minimum(distances, nearest_centers(data, data.rows[latest], about)[1])
         latest = far_rows(data, distances, min(count, k - count), rng)
@@ -183,10 +189,13 @@ def _changed_totals(data: Weighted, labels: Ints, before: Clusterings) -> Floats
     (changed,) = (labels != before.labels).ravel().nonzero()
     copies, movers = np.divmod(changed, data.m)
     clusters = np.stack([labels.take(changed), before.labels.take(changed)]) + copies * k
-    loads = data.loads(movers)
-    totals = group_sums(np.concatenate([loads, -loads]), clusters.ravel(), b * k).reshape(b, k, -1)
-    totals[..., :-1] += before.centers * before.masses[..., None]
+    totals = np.dstack([before.centers * before.masses[..., None], before.masses])
+    block = max(32, MOST_MOVED_CELLS // data.d)
+    for start in range(0, len(movers), block):
+        part = slice(start, start + block)
+        loads = data.loads(movers[part])
+        change = group_sums(np.concatenate([loads, -loads]), clusters[:, part].ravel(), b * k)
+        totals += change.reshape(b, k, -1)
     masses = totals[..., -1]
-    masses += before.masses
     masses[masses <= LEAST_REMAINDER * before.masses] = 0
     return totals

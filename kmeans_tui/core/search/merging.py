@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats
-from kmeans_tui.core.distances import direct_squared, lift_rows
+from kmeans_tui.core.distances import direct_squared, lift_centers, lift_rows
 from kmeans_tui.core.threads import check_cancelled
 
 # Among many clusters, the last few merges are too far apart to need a round each.
-CLUSTERS_PER_LAST_MERGE = 40
+CLUSTERS_PER_LAST_MERGE = 20
 
 
 def merged(centers: Floats, masses: Floats, k: int, dtype: Any, luck: Floats) -> Floats:
@@ -53,9 +53,7 @@ def _merging_costs(centers: Floats, masses: Floats, dtype: Any) -> Floats:
         costs = np.stack([direct_squared(each, each) for each in centers])
     else:
         lifted = lift_rows(centers, np.empty((b, count, d + 2), dtype))
-        # The same as `lift_centers`, without taking the norms again.
-        mirrored = np.concatenate([-2 * lifted[..., :-2], lifted[..., :-3:-1]], axis=2)
-        costs = mirrored @ lifted.transpose(0, 2, 1)
+        costs = lift_centers(centers, dtype) @ lifted.transpose(0, 2, 1)
     lightness = (1 / masses).astype(costs.dtype).reshape(b, count)
     costs /= lightness[:, None] + lightness[:, :, None]
     costs.reshape(b, -1)[:, :: count + 1] = np.inf

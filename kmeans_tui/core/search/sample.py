@@ -18,11 +18,11 @@ FEWEST_AXES = 96
 # A table is narrowed only if it has this many times as many columns as it would keep.
 LEAST_NARROWING = 3
 # For each center that the sample must be able to place.
-MOST_ROWS = 1600
+MOST_ROWS = 1000
 FEWEST_ROWS = 16
 FEWEST_POOLS = 24
-# Above this share of distinct rows, the few copies are left as they are.
-MOSTLY_DISTINCT = 0.9
+# Coarse pools hide much of what splitting a dense cloud would gain.
+FEWEST_POOLS_IN_ALL = 400
 MOST_ROWS_IN_A_POOL = 40
 MOST_CELLS_SEEDED_ONE_AT_A_TIME = 4_000_000
 
@@ -84,7 +84,7 @@ def _sample(points: Points, detail: int, seed: int) -> Sample:
     rng = np.random.default_rng([seed, detail])
     # Pooling measures every drawn row against every pool. It may cost half what the search may.
     distances = (UNNOTICED_WORK / (points.d + WORK_PER_DISTANCE) + points.n * detail) / 2
-    pools = FEWEST_POOLS * detail
+    pools = max(FEWEST_POOLS_IN_ALL, FEWEST_POOLS * detail)
     count = min(MOST_ROWS * detail, int(distances / pools))
     if min(count, weighty) < 2 * pools:
         count = max(count, FEWEST_ROWS * detail)
@@ -105,8 +105,6 @@ def _without_copies(points: Points, numbers: Ints, masses: Floats) -> Sample:
         for key in row_keys(points.rows(numbers[start : start + points.block]))
     ]
     first_with = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
-    if len(first_with) > MOSTLY_DISTINCT * len(keys):
-        return Sample.of(points, numbers, masses)
     firsts, groups = np.unique([first_with[key] for key in keys], return_inverse=True)
     distinct = Sample.of(points, numbers[firsts], np.bincount(groups, masses).astype(float))
     return replace(distinct, draws=len(numbers))
@@ -128,7 +126,9 @@ def _pool(sample: Sample, pools: int, rng: np.random.Generator) -> Sample:
         if len(founders) >= 0.9 * pools or spread == 0:
             break
         more = min(len(founders) + 8, pools - len(founders))
-        new = np.unique(draw(weights * distances, more, rng))
+        # The tails have their pools by the last rounds, and the dense middle needs more of its own.
+        needs = distances if len(founders) < 0.4 * pools else np.sqrt(distances)
+        new = np.unique(draw(weights * needs, more, rng))
         founders = np.concatenate([founders, new])
     masses = np.bincount(labels, weights, len(founders)).astype(float)
     used = masses > 0

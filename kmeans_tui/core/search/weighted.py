@@ -39,6 +39,10 @@ class Weighted:
     def as_centers(self, numbers: Ints) -> Floats:
         return self.rows[numbers].astype(float, copy=False)
 
+    def weighted_sums(self, distances: Floats) -> Floats:
+        """Of (b, m) distances, in their own type, since converting them would cost more."""
+        return distances @ self.weights.astype(distances.dtype)
+
     def product_type(self, slack: float) -> type[np.floating[Any]] | None:
         """The cheapest type in which matrix products give a WCSS to within `slack`, if any does."""
         rounding = 2e-7 * self.total_square

@@ -18,6 +18,7 @@ from typing import Any
 from kmeans_tui.core.threads import check_cancelled
 from kmeans_tui.data.limits import LEAST_ADDRESS_SPACE, available_memory
 from kmeans_tui.errors import InputError
+from kmeans_tui.processes import start_module
 
 
 class LibraryError(Exception):
@@ -47,16 +48,8 @@ def call_isolated(module: str, function: str, *arguments: Any, **options: Any) -
     """
     request = pickle.dumps((module, function, arguments, options))
     memory = available_memory() + LEAST_ADDRESS_SPACE
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(sys.path),
-        "OPENBLAS_NUM_THREADS": "1",
-        "POLARS_MAX_THREADS": "2",
-    }
-    command = [sys.executable, "-P", "-m", __name__, str(memory)]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
-    ) as child:
+    few_threads = {"OPENBLAS_NUM_THREADS": "1", "POLARS_MAX_THREADS": "2"}
+    with start_module(__name__, str(memory), environment=few_threads) as child:
         try:
             assert child.stdin
             with suppress(BrokenPipeError):
