@@ -42,8 +42,6 @@ UNNOTICED_WORK = 4e9
 SLOWNESS_OF_DIFFERENCES = 20
 ITERATIONS_PER_PARENT = 30
 MOST_PARENTS = 6
-# So many distances in an iteration cost little more than the calls that any iteration makes.
-FREE_DISTANCES = 150_000
 # With a small K a child makes only a few choices, each worth much, so it takes many children.
 CENTERS_IN_A_GENERATION = 200
 MOST_CHILDREN = 32
@@ -77,9 +75,8 @@ class Effort:
             iterations /= SLOWNESS_OF_DIFFERENCES
         affordable = min(iterations / ITERATIONS_PER_PARENT, MOST_CENTER_CELLS / (k * data.d))
         parents = int(np.clip(affordable, 1, MOST_PARENTS))
-        # Beside the settling of a large table, more children go unnoticed.
-        free = min(max(FREE_DISTANCES, table_rows / 2) / (data.m * k), affordable)
-        children = int(np.clip(min(free, CENTERS_IN_A_GENERATION / k), parents, MOST_CHILDREN))
+        wanted = min(CENTERS_IN_A_GENERATION / k, affordable)
+        children = int(np.clip(wanted, parents, MOST_CHILDREN))
         tries = min(FEWEST_TRIES + table_rows // ROWS_PER_EXTRA_TRY, MOST_TRIES)
         return cls(parents, children, tries, iterations)
 

@@ -20,8 +20,8 @@ MOMENTUM = 0.5
 # A clustering goes on descending while this many more gains like its last would make it a rival.
 HOPE = 4
 # It must be able to join so many leaders of its stack, and gain this share of WCSS each time.
-LEADERS = 2
-LEAST_GAIN = 2e-3
+LEADERS = 3
+LEAST_GAIN = 1e-3
 MOST_LAPS = 20
 # With fewer multiplications than this in a block, threads only get in each other's way.
 LEAST_WORK_FOR_THREADS = 8_000_000
