@@ -24,6 +24,7 @@ GENERATED = {
     "mixtures": advice.mixtures,
     "advice-time": advice.cost,
     "ungrouped": quality.ungrouped,
+    "small-k": quality.small_k,
     "sweep": speed.sweep,
     "single": speed.single,
     "lloyd": speed.lloyd,

@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -119,7 +120,7 @@ def real(data):
 
 
 def report_against_ten_starts(tables, seeds):
-    """`tables` gives a title, the points and the values of K. Ours are held to their mean WCSS."""
+    """`tables` gives titles, each with pairs of points and K. Ours are held to their mean WCSS."""
     heading("Data", "Fits", "Mean against `n_init=10`", "Worst", "Over 0.5% above", "Times as fast")
 
     def report(title, excess, speeds):
@@ -128,8 +129,8 @@ def report_against_ten_starts(tables, seeds):
         row(title, len(excess), *summary, over, f"{geometric_mean(speeds):.1f}")
 
     all_excess, all_speeds = [], []
-    for title, points, ks in tables:
-        cases = [against_ten_starts(points, k, seeds) for k in ks]
+    for title, problems in tables:
+        cases = [against_ten_starts(points, k, seeds) for points, k in problems]
         excess = [each for ours, theirs, _ in cases for each in ours / theirs.mean() - 1]
         speeds = [speed for *_, speed in cases]
         report(title, excess, speeds)
@@ -145,19 +146,15 @@ def unseen(data):
         for path in sorted(data.glob("labelled/*.csv")):
             points = pl.read_csv(path, infer_schema_length=None).drop("label").drop_nulls()
             points = StandardScaler().fit_transform(points.to_numpy())
-            yield path.stem, points, (4, 8, 15, 25)
+            yield path.stem, [(points, k) for k in (4, 8, 15, 25)]
 
     report_against_ten_starts(tables(), range(3))
 
 
-def ungrouped():
-    """Heavy-tailed, duplicated and ungrouped data, where many clusterings are nearly as good.
-
-    K is 3, 8, 25 and 100, and for the largest tables 3 and 8, with two seeds. The search was tuned
-    on other draws of such data.
-    """
-    rng = np.random.default_rng(11)
-    kinds = {
+def awkward_kinds(seed):
+    """Heavy-tailed, duplicated and ungrouped data, where many clusterings are nearly as good."""
+    rng = np.random.default_rng(seed)
+    return {
         "lognormal × 3": lambda n: rng.lognormal(size=(n, 3)),
         "Pareto × 2": lambda n: rng.pareto(1.5, (n, 2)),
         "Student's t × 5": lambda n: rng.standard_t(2, (n, 5)),
@@ -165,12 +162,28 @@ def ungrouped():
         "800 rows repeated": lambda n: rng.normal(size=(800, 4))[rng.zipf(1.3, n) % 800],
         "uniform × 2": lambda n: rng.random((n, 2)),
     }
+
+
+def ungrouped():
+    """K is 3, 8, 25 and 100, and for the largest tables 3 and 8, with two seeds."""
     sizes = {2000: (3, 8, 25, 100), 20_000: (3, 8, 25, 100), 200_000: (3, 8)}
     report_against_ten_starts(
         (
-            (f"{n:,}, {kind}", make(n), ks)
-            for kind, make in kinds.items()
+            (f"{n:,}, {kind}", list(product([make(n)], ks)))
+            for kind, make in awkward_kinds(11).items()
             for n, ks in sizes.items()
         ),
         range(2),
+    )
+
+
+def small_k():
+    """Many draws of each kind at K=2 to 10, where one choice about an outlier is worth most."""
+    sizes = 2000, 4000, 10_000
+    report_against_ten_starts(
+        (
+            (kind, [(make(n), k) for n in sizes for k in range(2, 11)])
+            for kind, make in awkward_kinds(12).items()
+        ),
+        range(4),
     )
