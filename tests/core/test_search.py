@@ -183,6 +183,13 @@ def test_which_outliers_share_a_center_is_settled_as_well_as_by_ten_restarts():
         assert kmeans_tui.fit(points, k).wcss < 1.005 * best
 
 
+@pytest.mark.parametrize(("seed", "shape", "freedom"), [(19, (2000, 2), 2), (0, (6000, 10), 2.5)])
+def test_splitting_a_dense_cloud_is_weighed_fairly_against_outliers(seed, shape, freedom):
+    points = np.random.default_rng(seed).standard_t(freedom, shape)
+    best = KMeans(4, n_init=10, random_state=0).fit(points).inertia_
+    assert kmeans_tui.fit(points, 4).wcss < 1.003 * best
+
+
 def test_the_search_keeps_clusterings_that_differ():
     points = Points(np.random.default_rng(0).random((1500, 2)))
     data = sample_for(points, 8, 0).data

@@ -32,8 +32,9 @@ GAIN_WORTH_SHOWING = 0.02
 GAIN_WORTH_A_GENERATION = 3e-3
 SAME_WCSS = 2e-5
 # Clusterings are twins if their rows' distances differ by less than this share of one cluster's.
-TWINS = 0.1
-FINALISTS = 3
+TWINS = 0.04
+# Among many centers, the errors of a sample mostly cancel, so fewer rivals get a runoff.
+CENTERS_IN_A_RUNOFF = 40
 
 # Work is counted in multiplications. A distance costs one for each column, and this many more.
 WORK_PER_DISTANCE = 32
@@ -110,7 +111,7 @@ class Search:
     @property
     def finalists(self) -> Clusterings:
         """The best few, which all differ."""
-        return self._kept.pick(slice(FINALISTS))
+        return self._kept.pick(slice(1 + CENTERS_IN_A_RUNOFF // self._k))
 
     @property
     def _best(self) -> float:

@@ -40,6 +40,9 @@ class Sample:
     narrowed: Narrowed | None = None
     """What the rows were drawn from, if not from the table itself."""
 
+    unpooled: "Sample | None" = None
+    """The drawn rows, if `data` holds their pools."""
+
     @classmethod
     def of(cls, points: Points, numbers: Ints, masses: Floats) -> "Sample":
         return cls(Weighted.of(points, numbers, masses), numbers, len(numbers))
@@ -137,4 +140,4 @@ def _pool(sample: Sample, pools: int, rng: np.random.Generator) -> Sample:
     shifts = group_sums(offsets, labels, len(founders), weights)[used] / masses[used, None]
     hidden = float(weights @ squared_norms(offsets) - masses[used] @ squared_norms(shifts))
     pooled = Weighted(rows[founders[used]] + shifts, masses[used], max(hidden, 0.0))
-    return Sample(pooled, sample.founders[founders[used]], sample.draws)
+    return Sample(pooled, sample.founders[founders[used]], sample.draws, unpooled=sample)
