@@ -88,6 +88,11 @@ SAME_AS_CLEAN = {
     "padded details": 'Payments,,\nPeriod:,7,\nStart:,"14th May, 2014",\n,,\n' + text(),
     "subtotals": inserted(3, "Tall total,1280.75,11") + "Subtotal,6039.25,75\nSum,7320,86\n",
     "subtotals above": inserted(1, "Total tall,1280.75,11", inserted(3, "Total short,6039.25,75")),
+    "subtotals above, a total below": inserted(
+        1, "Total tall,1280.75,11", inserted(3, "Total short,6039.25,75")
+    )
+    + "Total,7320,86\n",
+    "the same unit throughout": inserted(1, ",qm,qm"),
     "a total in any language": inserted(1, "Kokku,7320,86"),
     "a total above blank rows": text() + ",7320,86\n" + ",,\n" * 9,
     "comments after cells": text().replace(",14", ",14 # tall, old"),
@@ -245,6 +250,11 @@ TRIPLES = "Elm,25,140\nFir,35,90\nOak,72,310\n"
         ("n,a,b\nAsh,1,\nZed,err,err\n" + TRIPLES * 3, "n a b", 11),
         ('"",a,b,c\n1,2,3,4\n2,7.5,1.5,2.5\n3,1.5,3.5,2.5\n', "column_1 a b c", 3),
         (",a,b\nAsh,1,\nZed,4/5,1/2\n" + TRIPLES * 3, "column_1 a b", 11),
+        ("n,a,b\nAsh,1,2\n\nZed,ND,ND\n" + TRIPLES * 3, "n a b", 11),
+        ("North,a,b\nAsh,1,2\n\nSouth,a,b\n" + TRIPLES * 3, "North a b", 11),
+        ("Ash,1,2\n\nSouth,a,b\n" + TRIPLES * 3, "column_1 column_2 column_3", 11),
+        ("n,202311,202402\n" + TRIPLES, "n 202311 202402", 3),
+        ("g,0,0.5,1,2,4,8,24\nA,3,1,4,1,5,9,2\nB,2,6,5,3,5,8,9\n", "g 0 0.5 1 2 4 8 24", 2),
         ("2019\n1.5\n2.5\n", "column_1", 3),
         ("Report,,\n,a,b\n" + TRIPLES, "column_1 a b", 3),
         ("Umsatz;Menge\n1,00 €;0\n2,50 €;4\n", "Umsatz Menge", 2),
@@ -488,7 +498,14 @@ def test_subtotals_without_a_label_are_known_by_their_sums():
     for region, towns in enumerate(np.random.default_rng(0).integers(500, 9000, (4, 5, 3))):
         rows = [(f"region {region}", towns.sum(axis=0)), *(("town", each) for each in towns)]
         lines += [",".join([name, *map(str, values)]) for name, values in rows]
-    assert table_of("\n".join(lines)).totals == (0, 6, 12, 18)
+    table = table_of("\n".join(lines))
+    assert table.totals == (0, 6, 12, 18)
+    assert "region 3" in table.notes[0]
+
+
+def test_a_subtotal_may_have_one_number_in_each_column():
+    content = "n,a,b\nA,3,1\nB,3,5\nSubtotal,6,6\nC,4,0\nD,0,4\nSubtotal,4,4\nE,1,2\nF,2,2\nG,1,1"
+    assert table_of(content).totals == (2, 5)
 
 
 @pytest.mark.parametrize("most", [2, 6, 100, 5000])

@@ -46,7 +46,7 @@ MAYBE_NUMBER = r"^\s*\D{0,6}\s*\d[^a-df-zA-DF-Z:/]*\D{0,4}\s*$|^\s*\S{0,3}\s*-\s
 UNIT = re.compile(
     r"(?i)[(\[].*[)\]]|in \w+|.*[%°$€£µ²³].*|\w{1,4}/\w{1,4}\d?|[kcmn]?[gmlvw]|m?s|h|min|ft|in|oz"
     r"|lbs?|years?|yrs?|months?|days?|hours?|usd|eur|gbp|pp[mb]|[kh]?pa|kwh|k?hz|deg ?[cf]?|rpm|db"
-    r"|[kmgt]b|k?cal|mph|kph|hp|cc|mah|units?|pcs|count"
+    r"|[kmgt]b|k?cal|mph|kph|hp|cc|mah|units?|pcs|count|no\.|persons|t|tonnes|thousands?|millions?"
 )
 FORMULA = r"[\t\r]|\s*[-+=@][\s\S]"
 """How a cell starts if a spreadsheet would run it."""

@@ -15,6 +15,7 @@ from kmeans_tui.data.read.build.units import Unit
 from kmeans_tui.data.read.grid import Batch, Grid
 from kmeans_tui.data.read.guess.decimals import find_marks
 from kmeans_tui.data.read.guess.totals import find_totals, is_note
+from kmeans_tui.data.read.spelling import is_missing, is_number
 from kmeans_tui.data.table import Column, Origin, Table, unique_names
 from kmeans_tui.settings.reading import Reading, Remark
 from kmeans_tui.text import count, listing, shortened
@@ -65,8 +66,8 @@ def build_table(context: Context, batches: Iterable[Batch], expected_rows: int) 
     totals, footnotes = _totals_and_footnotes(context, survey, columns, every_row, keep)
     keep[list(footnotes)] = False
     rows = int(keep.sum())
+    set_aside = every_row.take([*totals, *footnotes]) if totals or footnotes else None
     if totals or rows < len(keep):
-        set_aside = every_row.take([*totals, *footnotes]) if totals or footnotes else None
         columns = [with_only_data(each, keep, totals, set_aside) for each in columns]
     if context.like:
         pairs = zip(columns, context.like, strict=True)
@@ -77,8 +78,10 @@ def build_table(context: Context, batches: Iterable[Batch], expected_rows: int) 
 
     positions = (np.cumsum(keep)[totals] - 1).tolist() if totals else []
     labels = [
-        survey.scan.labels.get(row) or f"row {context.first_row + at}"
-        for row, at in zip(totals, positions, strict=True)
+        survey.scan.labels.get(row) or _name_in(cells) or f"row {context.first_row + at}"
+        for row, at, cells in zip(
+            totals, positions, () if set_aside is None else set_aside.iter_rows(), strict=False
+        )
     ]
     comments = sum(batch.comments for batch in survey.batches)
     notes = _notes(labels, list(footnotes.values()), comments)
@@ -159,6 +162,11 @@ def _footnotes(cells: HeldCells, keep: Bools, start: int) -> dict[int, str]:
         if texts and is_note(texts, len(line), is_set_apart):
             notes[row] = texts[0]
     return notes
+
+
+def _name_in(cells: Sequence[object]) -> str:
+    texts = (cell.strip() for cell in cells if isinstance(cell, str))
+    return next((text for text in texts if not is_missing(text) and not is_number(text)), "")
 
 
 def _is_blank(column: Column) -> bool:

@@ -75,17 +75,27 @@ def _is_a_series(row: Row, below: list[Row], header: list[Row], body: Body) -> b
     is_whole = not re.search(r"\d[.,]", " ".join(body.values_in(row)))
     is_outside = min(values) > max(others) or max(values) < min(others)
     is_unlike = is_outside or 2 * sum(each % 1 > 0 for each in others) > len(others)
-    if is_whole and all(1900 <= value < 2100 for value in values):
-        years_below = sum(1800 < each < 2200 for each in others) / len(below)
+    if is_whole and all(_is_a_year(value, 0) for value in values):
+        years_below = sum(_is_a_year(each, 100) for each in others) / len(below)
         is_named = any(told_apart(each, body) == len(body.numeric) for each in header)
         is_data = 2 * years_below >= len(values) or (is_named and body.has_a_name(row))
         return not is_data and (len(values) > 1 or is_unlike)
-    if header or any(a >= b for a, b in pairwise(values)):
+    if header or not _rises(values):
         return False
     if _is_long_and_even(values) or row[:2] == ["", "0"]:
         return not _is_long_and_even(body.sizes_in(below[:1]))
-    is_series = values[:2] == [0, 1] or (len(values) > 2 and len(row) > 3)
-    return is_whole and (tally(body.values_in(row))[1] > 0 or (is_series and is_unlike))
+    is_long = len(values) > 6 and not any(_rises(body.sizes_in([each])) for each in below)
+    is_short = is_unlike and (values[:2] == [0, 1] or (len(values) > 2 and len(row) > 3))
+    return is_long or (is_whole and (is_short or tally(body.values_in(row))[1] > 0))
+
+
+def _is_a_year(value: float, leeway: int) -> bool:
+    """Or a year and a month, such as 202401."""
+    return 1900 - leeway <= (value if value < 10_000 else value // 100) < 2100 + leeway
+
+
+def _rises(values: list[float]) -> bool:
+    return all(a < b for a, b in pairwise(values))
 
 
 def _is_long_and_even(values: list[float]) -> bool:
@@ -101,14 +111,16 @@ def _has_the_shape(row: Row, body: Body) -> bool:
 
 
 def _is_above_the_data(line: int, rows: Lines, data: list[int], body: Body) -> bool:
-    """A few numbers may stand above a row of names, if a blank line parts them or it is longer."""
+    """A few numbers may stand above a row of names, if they lack the table's types or shape."""
     if not (numbers := [each for each in data if each < line]):
         return True
-    row, earlier = rows[line], [row for each, row in rows.items() if each <= numbers[-1]]
+    last = max((each for each in numbers if not tally(body.values_in(rows[each]))[1]), default=-1)
+    # Beyond a blank line, it is enough that whatever heads them is shorter.
+    apart = set() if line - 1 in rows else set(numbers) - {min(rows)}
+    lengths = [filled(row[1:]) for each, row in rows.items() if each <= last and each not in apart]
+    are_names = tally(body.values_in(rows[line])) == (0, len(body.numeric))
     are_few = len(numbers) <= min(ROWS_COMPARED, len(data) // 2)
-    are_new_names = row not in earlier and tally(body.values_in(row)) == (0, len(body.numeric))
-    is_longer = all(filled(each[1:]) < filled(row[1:]) for each in earlier)
-    return are_few and are_new_names and (is_longer or (line - 1 not in rows and line + 1 in rows))
+    return are_names and are_few and max(lengths, default=-1) < filled(rows[line][1:])
 
 
 def _is_title(row: Row, under: Row, body: Body) -> bool:
@@ -126,7 +138,8 @@ def _names_columns(row: Row, body: Body) -> bool:
     """Whether a row above the data has names, units or years, and not just "error" throughout."""
     names = {cell for cell in body.values_in(row) if not is_missing(cell)}
     has_names = sum(not NO_VALUE.fullmatch(name) for name in names) > 1
-    return has_names or is_units(row, body) or body.has_the_types(row)
+    lacks_its_own = not row[0] and 0 not in body.numeric and bool(names)
+    return has_names or lacks_its_own or is_units(row, body) or body.has_the_types(row)
 
 
 def _header_over_words(lines: Lines) -> tuple[int, int]:

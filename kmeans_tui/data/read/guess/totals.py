@@ -46,10 +46,11 @@ DIGITS_WITH_A_BARE_LABEL, DIGITS_WITH_A_LABEL, DIGITS_WITHOUT = 1, 2, 3.5
 def find_totals(columns: Sequence[Floats], labels: Mapping[int, str], before: Floats) -> list[int]:
     """`labels` has the rows whose words suggest it, and `before` the sums of earlier parts."""
     is_total = np.zeros(len(columns[0]), bool)
-    _mark(columns, labels, is_total, before)
-    # A total may also stand above its rows, so the table is then read from the bottom up.
     upside_down = {len(is_total) - 1 - row: label for row, label in labels.items()}
-    _mark([column[::-1] for column in columns], upside_down, is_total[::-1], 0 * before)
+    _mark(columns, labels, is_total, before)
+    # Subtotals may also stand above their rows. A grand total adds up only once they are known.
+    if _mark([column[::-1] for column in columns], upside_down, is_total[::-1], 0 * before):
+        _mark(columns, labels, is_total, before)
     # A label that mostly stands on ordinary rows is a category, and agreed only by chance.
     on_totals = Counter(label for row, label in labels.items() if is_total[row])
     categories = Counter(labels.values()) - on_totals - on_totals
@@ -64,8 +65,8 @@ def is_note(cells: Sequence[str], width: int, is_set_apart: bool) -> bool:
 
 def _mark(
     columns: Sequence[Floats], labels: Mapping[int, str], is_total: Bools, before: Floats
-) -> None:
-    """Mark the rows that sum up rows before them."""
+) -> bool:
+    """Mark the rows that sum up rows before them. Returns whether any suspect is a total."""
     suspects = sorted({*labels, *_peaks(columns)} - {0})
     reach = max(100, CELLS_ADDED_UP // (len(suspects) + 10) // len(columns))
     for row in suspects:
@@ -91,6 +92,7 @@ def _mark(
         elif is_closing and len(earlier) > 4:
             needed[-1] = DIGITS_WITHOUT
         is_total[row] |= (_digits_of_sums(values, earlier, since_a_total) > needed).any()
+    return bool(is_total[suspects].any())
 
 
 def _digits_of_sums(values: Floats, earlier: Floats, since_a_total: int) -> Floats:
@@ -100,11 +102,11 @@ def _digits_of_sums(values: Floats, earlier: Floats, since_a_total: int) -> Floa
     digit, sizes = _last_digits(values), abs(values)
     misses = abs(nearest_first.cumsum(axis=0) - values)
     # The rounding of each row adds up, but may not explain much of the total.
-    growth = np.sqrt(np.arange(1, len(earlier) + 1))[:, None]
+    growth = np.sqrt(counts := np.arange(1, len(earlier) + 1)[:, None])
     agree = misses <= np.minimum(digit * growth, 0.02 * sizes) + 1e-7 * sizes
     digits = np.log10(1 + sizes / growth / np.maximum(misses, digit / 2))
     # To repeat a single number is no sum, unless that is all there is since the last total.
-    are_sums = agree & (((nearest_first != 0).cumsum(axis=0) > 1) | (since_a_total == 1))
+    are_sums = agree & (((nearest_first != 0).cumsum(axis=0) > 1) | (counts == since_a_total))
     is_rare = sizes > np.quantile(abs(nearest_first[:200]), 0.9, axis=0)
     # A column adds at most four digits, a size that few rows have one, and disagreement takes two.
     evidence = (np.minimum(digits, 4) * are_sums).sum(axis=1) + (are_sums & is_rare).any(axis=1)
