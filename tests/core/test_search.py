@@ -190,6 +190,12 @@ def test_splitting_a_dense_cloud_is_weighed_fairly_against_outliers(seed, shape,
     assert kmeans_tui.fit(points, 4).wcss < 1.003 * best
 
 
+@pytest.mark.parametrize(("d", "is_pooled"), [(2, True), (4, True), (20, False)])
+def test_only_rows_with_near_neighbours_are_pooled(d, is_pooled):
+    points = Points(np.random.default_rng(0).normal(size=(6000, d)))
+    assert (sample_for(points, 5, 0).data.hidden_wcss > 0) == is_pooled
+
+
 def test_the_search_keeps_clusterings_that_differ():
     points = Points(np.random.default_rng(0).random((1500, 2)))
     data = sample_for(points, 8, 0).data

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms
+from kmeans_tui.core.arrays import Floats, Ints, group_sums, spaced_sample, squared_norms
+from kmeans_tui.core.distances import pairwise_squared
 from kmeans_tui.core.points import Points, row_keys
 from kmeans_tui.core.search.breeding import UNNOTICED_WORK, WORK_PER_DISTANCE
 from kmeans_tui.core.search.descent import nearest_centers, spread_out
@@ -20,10 +21,13 @@ LEAST_NARROWING = 3
 # For each center that the sample must be able to place.
 MOST_ROWS = 1000
 FEWEST_ROWS = 16
+ROWS_IF_BLURRED = 150
 FEWEST_POOLS = 24
 # Coarse pools hide much of what splitting a dense cloud would gain.
 FEWEST_POOLS_IN_ALL = 400
 MOST_ROWS_IN_A_POOL = 40
+# Rows that fill about seven dimensions or more have no near neighbours to be pooled with.
+MOST_BLUR = 0.35
 MOST_CELLS_SEEDED_ONE_AT_A_TIME = 4_000_000
 
 
@@ -39,9 +43,6 @@ class Sample:
     is_whole_table: bool = False
     narrowed: Narrowed | None = None
     """What the rows were drawn from, if not from the table itself."""
-
-    unpooled: "Sample | None" = None
-    """The drawn rows, if `data` holds their pools."""
 
     @classmethod
     def of(cls, points: Points, numbers: Ints, masses: Floats) -> "Sample":
@@ -89,7 +90,11 @@ def _sample(points: Points, detail: int, seed: int) -> Sample:
     distances = (UNNOTICED_WORK / (points.d + WORK_PER_DISTANCE) + points.n * detail) / 2
     pools = max(FEWEST_POOLS_IN_ALL, FEWEST_POOLS * detail)
     count = min(MOST_ROWS * detail, int(distances / pools))
-    if min(count, weighty) < 2 * pools:
+    # With few clusters, what pools hide can decide between two clusterings.
+    is_blurred = pools == FEWEST_POOLS_IN_ALL and _blur_of_pools(points) > MOST_BLUR
+    if is_blurred:
+        count = min(count, ROWS_IF_BLURRED * detail)
+    if is_blurred or min(count, weighty) < 2 * pools:
         count = max(count, FEWEST_ROWS * detail)
         # To leave out only a few rows would save little, and make every weight a guess.
         count = weighty if 2 * count > weighty else count
@@ -98,6 +103,18 @@ def _sample(points: Points, detail: int, seed: int) -> Sample:
     return _pool(
         drawn, max(pools, min(drawn.data.m // MOST_ROWS_IN_A_POOL, int(distances / count))), rng
     )
+
+
+def _blur_of_pools(points: Points) -> float:
+    """A typical row's squared distance to the nearest of 400 others, over that to one of ten.
+
+    It is near 0 for rows on a line or a plane, and nears 1 as they fill more dimensions.
+    """
+    few = spaced_sample(points.n, FEWEST_POOLS_IN_ALL + 50)
+    rows = points.rows(np.random.default_rng(0).permutation(few))
+    distances = pairwise_squared(rows[:FEWEST_POOLS_IN_ALL], rows[FEWEST_POOLS_IN_ALL:])
+    among_ten = distances.reshape(10, -1, distances.shape[1]).min(axis=0)
+    return float(np.median(among_ten.min(axis=0)) / (np.median(among_ten) or 1))
 
 
 def _without_copies(points: Points, numbers: Ints, masses: Floats) -> Sample:
@@ -140,4 +157,4 @@ def _pool(sample: Sample, pools: int, rng: np.random.Generator) -> Sample:
     shifts = group_sums(offsets, labels, len(founders), weights)[used] / masses[used, None]
     hidden = float(weights @ squared_norms(offsets) - masses[used] @ squared_norms(shifts))
     pooled = Weighted(rows[founders[used]] + shifts, masses[used], max(hidden, 0.0))
-    return Sample(pooled, sample.founders[founders[used]], sample.draws, unpooled=sample)
+    return Sample(pooled, sample.founders[founders[used]], sample.draws)
