@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Callable
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -46,7 +47,8 @@ def flat(column: pl.Series) -> pl.Series:
     if dtype == pl.Binary:
         return _each(column, _spelled_bytes)
     if dtype.is_nested():
-        return _each(column, lambda value: json.dumps(value, default=str, ensure_ascii=False))
+        as_json = partial(json.dumps, default=str, ensure_ascii=False)
+        return _each(column, as_json, _json_values)
     return column.cast(pl.String)
 
 
@@ -55,9 +57,39 @@ def as_text(column: pl.Series) -> pl.Series:
     return flat(column.alias("")).cast(pl.String)
 
 
-def _each(column: pl.Series, spell: Callable[[Any], str]) -> pl.Series:
-    cells = [None if value is None else spell(value) for value in column.to_list()]
+def _each(
+    column: pl.Series,
+    spell: Callable[[Any], str],
+    values_of: Callable[[pl.Series], list[Any]] = pl.Series.to_list,
+) -> pl.Series:
+    cells = [None if value is None else spell(value) for value in values_of(column)]
     return pl.Series(column.name, cells, pl.String)
+
+
+def _json_values(column: pl.Series) -> list[Any]:
+    """Within a list, struct or map, a time is spelled as in a column of its own, and so in full."""
+    column, dtype = column.alias(""), column.dtype
+    cells: list[Any]
+    if isinstance(dtype, pl.Struct):
+        fields = {each.name: _json_values(each) for each in column.struct.unnest()}
+        cells = [{name: values[i] for name, values in fields.items()} for i in range(len(column))]
+    elif isinstance(dtype, pl.Map):
+        keys, values = _items(column.map.keys(), _texts), _items(column.map.values(), _json_values)
+        cells = [dict(zip(*entries, strict=True)) for entries in zip(keys, values, strict=True)]
+    elif isinstance(dtype, pl.List | pl.Array):
+        cells = _items(column.cast(pl.List(dtype.inner)), _json_values)
+    else:
+        return (column if dtype == pl.Boolean else flat(column)).to_list()
+    return [cell if is_there else None for cell, is_there in zip(cells, column.is_not_null(), strict=True)]
+
+
+def _items(lists: pl.Series, values_of: Callable[[pl.Series], list[Any]]) -> list[list[Any]]:
+    items = iter(values_of(lists.explode(empty_as_null=False, keep_nulls=False)))
+    return [list(islice(items, length or 0)) for length in lists.list.len()]
+
+
+def _texts(column: pl.Series) -> list[str]:
+    return as_text(column).to_list()
 
 
 def _spelled_bytes(value: bytes) -> str:

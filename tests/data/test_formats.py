@@ -168,6 +168,13 @@ def test_nanoseconds_are_kept():
     assert table_of(saved(moments.write_parquet)).take([0]) == [["1970-01-01 00:00:00.000000123"]]
 
 
+def test_times_within_lists_and_maps_are_spelled_in_full():
+    waits = pl.Series("waits", [[3, None], None]).cast(pl.List(pl.Duration("ns")))
+    sales = pl.Series("sales", [{date(2024, 1, 5): 2}, {}], pl.Map(pl.Date, pl.Int64))
+    table = table_of(saved(pl.DataFrame([waits, sales]).write_parquet))
+    assert table.take([0, 1]) == [['["00:00:00.000000003", null]', '{"2024-01-05": 2}'], ["", "{}"]]
+
+
 def test_a_time_zone_that_is_an_offset():
     moments = pl.Series("t", [0]).cast(pl.Datetime("us", "Turkey")).to_frame()
     # Polars will not make such a column, so another zone's name is written over.
