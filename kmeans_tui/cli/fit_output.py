@@ -18,7 +18,7 @@ from kmeans_tui.data.features.transforms.numbers import date_text
 from kmeans_tui.plot.grid import GridText, fitting_clusters
 from kmeans_tui.present import profiles
 from kmeans_tui.present.clusters import cluster_grid, example_names
-from kmeans_tui.present.narration import ending
+from kmeans_tui.present.method import ending_of
 from kmeans_tui.present.tables import Cell, Grid, Heading
 from kmeans_tui.text import count, number
 
@@ -104,12 +104,11 @@ def _value(value: float, is_date: bool) -> float | str | None:
 
 def fit_text(about: Description, stability: Floats) -> Iterator[Text | str]:
     clustering, k = about.clustering, about.k
-    result, look, colours = clustering.result, command_look(), np.arange(k)
+    look, colours = command_look(), np.arange(k)
     width = max(shutil.get_terminal_size((100, 24)).columns - 1, 60)
     clusters = range(min(k, MOST_CLUSTERS))
     yield clustering.dataset.summary
-    how = ending(result.converged, result.iterations)
-    yield f"K={k} · WCSS {number(clustering.wcss, 7)} · {how}"
+    yield f"K={k} · WCSS {number(clustering.wcss, 7)} · {ending_of(clustering)}"
     yield ""
     grid = cluster_grid(about, stability, clusters, clustering.names)
     yield from (

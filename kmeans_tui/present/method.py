@@ -7,6 +7,17 @@ from kmeans_tui.settings.command import fit_command
 from kmeans_tui.text import listing, number
 
 
+def ending_of(clustering: Clustering) -> str:
+    result = clustering.result
+    if (
+        clustering.whole
+        and not result.converged
+        and result.iterations < clustering.settings.max_iter
+    ):
+        return "came close to converging in a few passes over the file"
+    return ending(result.converged, result.iterations)
+
+
 def method_facts(clustering: Clustering, advice: str = "") -> list[tuple[str, str]]:
     """Pairs of a title and a sentence. The last is the command that gives the result again."""
     dataset, result = clustering.dataset, clustering.result
@@ -17,7 +28,7 @@ def method_facts(clustering: Clustering, advice: str = "") -> list[tuple[str, st
         ("Scaling", dataset.space.words),
         (
             "Clustering",
-            f"K-means with K={result.k}, which {ending(result.converged, result.iterations)}. "
+            f"K-means with K={result.k}, which {ending_of(clustering)}. "
             f"WCSS {number(clustering.wcss, 7)} ({unit}).",
         ),
     ]

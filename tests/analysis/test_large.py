@@ -1,3 +1,7 @@
+import json
+import re
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 import pytest
@@ -71,6 +75,21 @@ def test_gaps_weights_conditions_and_given_rows_hold_in_a_stream(cli, as_large):
     assert labels[:20_000].null_count() == labels.null_count() == 20_000
     assert np.bincount(labels.drop_nulls()).tolist() == found["sizes"]
     assert np.array(found["centers"]) == pytest.approx(np.array(held["centers"]), abs=0.15)
+
+
+def test_a_sample_knows_the_ends_of_each_column_and_counts_for_the_file(cli, as_large):
+    points = np.random.default_rng(0).normal(size=(ROWS, 3))
+    # Far rows in every part, beside which the tails of the others look ordinary.
+    points[::2000] += 400
+    points[1::10, 2] = np.nan
+    written("big.parquet", points)
+    as_large()
+    options = "-k", 4, "--missing", "drop", "--save-model", "m.json", "--json"
+    notes = " ".join(cli("fit", "big.parquet", *options).json["notes"])
+    lows = [each["low"] for each in json.loads(Path("m.json").read_text())["transforms"]]
+    assert (lows <= np.delete(points, np.s_[1::10], axis=0).min(axis=0) + 0.2).all()
+    left_out = re.search(r"Left out ([\d,]+) rows", notes)[1].replace(",", "")
+    assert int(left_out) == pytest.approx(ROWS / 10, rel=0.25)
 
 
 def test_the_advice_comes_from_a_sample_and_says_so(cli, as_large):

@@ -39,10 +39,10 @@ def sampled(source: Source, settings: Settings, report: Report) -> tuple[Table, 
     moments: dict[str, Moments] = defaultdict(Moments)
     pieces, file_rows, importance, rows = [], [], [], 0
     for part in parts_of(source, "Reading", report):
-        chosen, stands_for = _drawn(part, settings, rate, moments)
-        # A starting row that was not drawn comes along, and stands for nothing but itself.
+        chosen, stands_for, extremes = _drawn(part, settings, rate, moments)
+        # A starting or extreme row that was not drawn comes along, and stands only for itself.
         asked = [row - rows for row in starts if rows <= row < rows + part.table.rows]
-        extra = np.setdiff1d(np.array(asked, np.intp), chosen)
+        extra = np.setdiff1d(np.array(asked + extremes, np.intp), chosen)
         order = np.append(chosen, extra).argsort()
         chosen = np.append(chosen, extra)[order]
         importance.append(np.append(stands_for, np.ones(len(extra)))[order])
@@ -60,16 +60,20 @@ def sampled(source: Source, settings: Settings, report: Report) -> tuple[Table, 
 
 def _drawn(
     part: Part, settings: Settings, rate: float, moments: dict[str, Moments]
-) -> tuple[Ints, Floats]:
-    """Rows of a part, and how many each stands for. The part is added to `moments`."""
+) -> tuple[Ints, Floats, list[int]]:
+    """Rows of a part, how many each stands for, and the rows with a column's least or most.
+
+    Without those, a column's ends could be taken for wild. The part is added to `moments`.
+    """
     table = part.table
     rows = select_rows(with_told_missing(table, settings.na), settings.where, settings.weight)
     if not rows.used.any():
-        return np.empty(0, np.intp), np.empty(0)
+        return np.empty(0, np.intp), np.empty(0), []
     which = slice(None) if rows.used.all() else rows.numbers
     weights = None if rows.weights is None else rows.weights[which]
     # Each column is measured against its own spread, so that none can hide a far row in another.
     columns: list[Floats] = [np.zeros((len(rows.numbers), 1), np.float32)]
+    extremes: list[int] = []
     for column in table.columns:
         if column.vectors is not None:
             vectors = column.vectors[which]
@@ -79,10 +83,15 @@ def _drawn(
             moments[column.name] += own
             scores = (column.numbers[which] - own.mean) / (np.sqrt(own.variance) or 1)
             columns.append(scores.astype(np.float32)[:, None])
+            extremes += [
+                int((column.numbers[which] == end).argmax()) for end in (own.low, own.high)
+            ]
     values = np.hstack(columns)
     values[~np.isfinite(values)] = 0
     chosen, masses = draw_from_part((values, weights), round(rate * table.rows), 0, part.first_row)
-    return rows.numbers[chosen], masses if weights is None else masses / weights[chosen]
+    stands_for = masses if weights is None else masses / weights[chosen]
+    # In a very wide table, the extremes would crowd out the drawn rows.
+    return rows.numbers[chosen], stands_for, rows.numbers[extremes[: len(chosen) // 4]].tolist()
 
 
 def _piece(table: Table, rows: Ints) -> Table:

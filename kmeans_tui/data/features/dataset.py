@@ -102,7 +102,7 @@ class Dataset:
     @property
     def rows_used(self) -> int:
         """In the whole file, and so an estimate if the table is a sample."""
-        return round(self.sample.importance[self.used].sum()) if self.sample else len(self.scaled)
+        return self.placed.rows.counted(self.used)
 
     @property
     def rows_summary(self) -> str:
@@ -136,7 +136,7 @@ def prepare(table: Table, settings: Settings, sample: Sample | None = None) -> D
     rows = select_rows(values, settings.where, settings.weight)
     if sample:
         given = 1 if rows.weights is None else rows.weights
-        rows = replace(rows, weights=sample.importance * given)
+        rows = replace(rows, weights=sample.importance * given, stands_for=sample.importance)
     _require_some(rows, f"No row of {table.title} is left to cluster.")
     choice = choose_features(values, rows.used, settings, sample.roles if sample else {})
     plan = Plan(values, rows, choice, scale, settings.treat)

@@ -1,7 +1,7 @@
 """Which rows are clustered, how much each counts, and why the others are left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -37,6 +37,12 @@ class Rows:
     weights: Floats | None = None
     """For each row of the table."""
     notes: tuple[str, ...] = ()
+    stands_for: Floats | None = None
+    """How many rows of its file each is, if the table is a sample."""
+
+    def counted(self, which: Bools) -> int:
+        """In the whole file, and so an estimate if the table is a sample."""
+        return round(float(which.sum() if self.stands_for is None else self.stands_for @ which))
 
     @cached_property
     def used(self) -> Bools:
@@ -53,8 +59,8 @@ class Rows:
         if not unwanted.any():
             return self
         reasons = np.where(unwanted, np.uint8(reason), self.reasons)
-        said = note.replace("{}", count(int(unwanted.sum()), "row"), 1)
-        return Rows(reasons, self.weights, (*self.notes, said))
+        said = note.replace("{}", count(self.counted(unwanted), "row"), 1)
+        return replace(self, reasons=reasons, notes=(*self.notes, said))
 
 
 def select_rows(values: Values, where: str | None, weight: str | None) -> Rows:
@@ -87,7 +93,7 @@ def without_gaps(
         is_gap = gaps_in(values) & rows.used
         if is_gap.any():
             lacking += is_gap
-            places.append(f"{transform.column} ({is_gap.sum():,})")
+            places.append(f"{transform.column} ({rows.counted(is_gap):,})")
     has_gap = lacking > 0
     if missing == "drop":
         note = f"Left out {{}} with missing values in {listing(places)}."
@@ -95,13 +101,13 @@ def without_gaps(
     if missing == "nearest":
         note = "Left out {} lacking more than half of the features."
         rows = rows.without(lacking > len(transforms) / 2, Reason.GAPS, note)
-    kept = count(int((has_gap & rows.used).sum()), "row")
+    kept = count(rows.counted(has_gap & rows.used), "row")
     notes = {
         "median": f"Filled in the median in {kept} with missing values in {listing(places)}.",
         "nearest": f"Placed {kept} with gaps by their other features. Gaps: {listing(places)}.",
     }
     if (has_gap & rows.used).any():
-        rows = Rows(rows.reasons, rows.weights, (*rows.notes, notes[missing]))
+        rows = replace(rows, notes=(*rows.notes, notes[missing]))
     return rows, has_gap
 
 

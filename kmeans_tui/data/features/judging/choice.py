@@ -16,6 +16,8 @@ from kmeans_tui.errors import InputError
 from kmeans_tui.settings.clustering import Settings
 from kmeans_tui.text import listing
 
+WEIGHT = "the weight"
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -34,7 +36,7 @@ def choose_features(
     found = _roles(values, used) | dict(known_roles)
     spoken_for = {column.name: "excluded" for column in columns_named(table, settings.exclude)}
     if settings.weight:
-        spoken_for.setdefault(table.column(settings.weight).name, "the weight")
+        spoken_for.setdefault(table.column(settings.weight).name, WEIGHT)
     if settings.features is None:
         if settings.id and settings.id.lower() != "none":
             spoken_for.setdefault(table.column(settings.id).name, "names the rows")

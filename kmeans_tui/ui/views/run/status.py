@@ -9,6 +9,7 @@ from rich.text import Text
 from kmeans_tui.core.results import Step, StepKind
 from kmeans_tui.data.catalogue import TRUE_GROUP
 from kmeans_tui.data.features.dataset import Dataset
+from kmeans_tui.data.features.judging.choice import WEIGHT
 from kmeans_tui.data.features.rows import Reason
 from kmeans_tui.plot.look import Look
 from kmeans_tui.present.worksheet import working_of_square
@@ -96,12 +97,17 @@ def remarks(state: State) -> list[str]:
 
 def _left_out(dataset: Dataset) -> list[str]:
     """In wordings from full to brief."""
-    dropped, skipped = len(dataset.used) - len(dataset.scaled), list(dataset.skipped)
+    dropped = len(dataset.used) - len(dataset.scaled)
     rows = []
     if dropped:
         have_gaps = np.count_nonzero(dataset.placed.rows.reasons == Reason.GAPS) == dropped
-        rows = [count(dropped, "row") + (" with gaps" if have_gaps else "")]
-    skipped = [name for name in skipped if name != TRUE_GROUP]
+        rows = [
+            count(dataset.placed.rows.counted(~dataset.used), "row")
+            + (" with gaps" if have_gaps else "")
+        ]
+    skipped = [
+        name for name, why in dataset.skipped.items() if name != TRUE_GROUP and why != WEIGHT
+    ]
     if skipped:
         columns = printable(listing(skipped)), count(len(skipped), "column")
         return [f"Left out: {'; '.join([*rows, each])} (f)." for each in columns]
