@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.pilot import running
+from kmeans_tui.ui.shell import typeahead
+from kmeans_tui.ui.state import progress
+from tests.pilot import PATIENCE, running
 
 BURSTS = [
     ("penguins", "s e"),
@@ -31,7 +33,10 @@ def words_on(screen):
 
 
 @pytest.mark.parametrize(("data", "keys"), BURSTS)
-async def test_a_burst_of_keys_does_what_slow_typing_does(data, keys):
+async def test_a_burst_of_keys_does_what_slow_typing_does(monkeypatch, data, keys):
+    # Escape cancels work that has become slow, as any work may on a busy machine.
+    for module in progress, typeahead:
+        monkeypatch.setattr(module, "SLOW_SECONDS", PATIENCE)
     async with running(data, k_range=range(1, 7)) as app:
         for key in keys.split():
             await app.press(key)
