@@ -80,7 +80,10 @@ def _json_values(column: pl.Series) -> list[Any]:
         cells = _items(column.cast(pl.List(dtype.inner)), _json_values)
     else:
         return (column if dtype == pl.Boolean else flat(column)).to_list()
-    return [cell if is_there else None for cell, is_there in zip(cells, column.is_not_null(), strict=True)]
+    return [
+        cell if is_there else None
+        for cell, is_there in zip(cells, column.is_not_null(), strict=True)
+    ]
 
 
 def _items(lists: pl.Series, values_of: Callable[[pl.Series], list[Any]]) -> list[list[Any]]:

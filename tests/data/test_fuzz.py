@@ -8,12 +8,15 @@ import numpy as np
 import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from polars.testing.parametric import series
 
 from kmeans_tui.data.features.dataset import prepare
+from kmeans_tui.data.read.load import load_table
 from kmeans_tui.data.write.export import write_delimited
 from kmeans_tui.data.write.labelled import Labelled
 from kmeans_tui.errors import InputError
 from kmeans_tui.settings.clustering import Settings
+from kmeans_tui.settings.reading import Reading
 from tests.data.samples import FORMATS, TREES, saved
 from tests.data.test_reading import SAME_AS_CLEAN
 from tests.support import table_of
@@ -71,3 +74,12 @@ def test_mangled_files(capfd, seed):
 @given(st.lists(st.sampled_from(PIECES), max_size=40), st.sampled_from(OPTIONS))
 def test_any_text(pieces, options):
     assert_table_or_sentence("".join(pieces), options)
+
+
+@settings(max_examples=EXAMPLES // 4)
+@given(series(name="odd", min_size=3, max_size=3), st.sampled_from(["csv", "parquet", "xlsx"]))
+def test_a_column_of_any_type_stops_nothing(cli, odd, suffix):
+    pl.DataFrame([pl.Series("x", [1.5, 2.0, 9.0]), odd]).write_parquet("in.parquet")
+    fit = cli("fit", "in.parquet", "-k", 2, "--features", "x", "-o", f"out.{suffix}", "--force")
+    assert "panic" not in fit.err
+    assert load_table(f"out.{suffix}", Reading()).text("cluster").to_list() == ["0", "0", "1"]

@@ -97,6 +97,10 @@ SAME_AS_CLEAN = {
     "a total above blank rows": text() + ",7320,86\n" + ",,\n" * 9,
     "comments after cells": text().replace(",14", ",14 # tall, old"),
     "comments after spaces": text(" ").replace(" 14", " 14  # tall and old"),
+    "commas in every comment": text(" ")
+    .replace("\n", " # tall, old\n")
+    .replace("age # tall, old", "age"),
+    "degrees": text(",", lambda value: f"{value}°"),
     "units under years": inserted(1, ",2023,2022\n,(EUR),years"),
     "a year above": "2024\n" + text(),
     "trailing separators": text().replace("\n", ",,\n") + ",,,,\n",
@@ -257,6 +261,7 @@ TRIPLES = "Elm,25,140\nFir,35,90\nOak,72,310\n"
         ("g,0,0.5,1,2,4,8,24\nA,3,1,4,1,5,9,2\nB,2,6,5,3,5,8,9\n", "g 0 0.5 1 2 4 8 24", 2),
         ("2019\n1.5\n2.5\n", "column_1", 3),
         ("Report,,\n,a,b\n" + TRIPLES, "column_1 a b", 3),
+        ("1,F,2,7\n2,F,2.5,7.4\n3,M,2.1,9.5\n", "column_1 column_2 column_3 column_4", 3),
         ("Umsatz;Menge\n1,00 €;0\n2,50 €;4\n", "Umsatz Menge", 2),
     ],
 )
@@ -274,6 +279,27 @@ def test_a_table_under_a_long_report_is_read():
     rows = "".join(f"      {i * i}.5     {i}\n" for i in range(9))
     table = table_of(f"{REPORT}Data:  y     x\n{rows}")
     assert ([column.name for column in table.columns], table.rows) == (["y", "x"], 9)
+
+
+def test_rows_with_a_cell_more_than_the_later_ones_are_no_titles():
+    rows = TRIPLES.replace("\n", ", checked\n") + TRIPLES * 3
+    with pytest.raises(ValueError, match=r"Line 1 .* 4 cells where the table has 3"):
+        table_of(rows)
+
+
+def test_a_dated_title_is_not_the_table_even_if_that_has_no_numbers():
+    table = table_of("Report of May 5, 2024\n\nclass,age,sex\n" + "crew,adult,man\n" * 30)
+    assert ([column.name for column in table.columns], table.rows) == (["class", "age", "sex"], 30)
+
+
+def test_a_header_over_words_needs_no_first_cell():
+    table = table_of(",question\nQ1,Why?\nQ2,How?\nQ3,When?\n")
+    assert (table.columns[1].name, table.rows) == ("question", 3)
+
+
+def test_a_long_row_among_words_is_no_header():
+    table = table_of("code name\nab Alpha\ncd Beta Minor\n" + "ef Gamma\ngh Delta\n" * 4)
+    assert ([column.name for column in table.columns], table.rows) == (["code", "name"], 10)
 
 
 def test_a_header_with_more_names_than_columns_is_named_as_the_cause():
@@ -383,6 +409,11 @@ def test_the_first_visible_sheet_with_a_table_is_read():
     assert numbers(table_of(book)) == [[1, 7, 4], [5, 2, 4]]
 
 
+def test_only_one_column_of_a_sheet_is_a_row_counter():
+    counts = [[i] * 5 for i in range(9)]
+    assert table_of(sheets(counts=counts, other=[[1, 5], [7, 2], [4, 4]])).plan.sheet == "counts"
+
+
 def test_dates_and_times_in_a_sheet_come_as_shown():
     rows = [["on", "at", "x"], *([date(2024, 1, i), time(8, i), i / 4] for i in (1, 2))]
     assert next(table_of(sheets(data=rows)).batches()).row(0) == ("2024-01-01", "08:01:00", "0.25")
@@ -480,6 +511,7 @@ def test_any_dialect_reads_back_equal(written):
     [
         (["All at Sea,1200.5,9", "Total Wine,7.5,44", "Ivy,3,4"], ()),
         (["std,5300.0,35", "std,5300.0,35", "std,1,2"], ()),
+        (["Summer oak,46715,100", "Ivy,46715,100"], ()),
         (["Total,7320.0,86"], (6,)),
         (["Ivy,3.5,40", "Total Wine,3.5,40"], ()),
         (["Tree total,7320.0,86", "Ivy,3.5,40", "Ivy total,3.5,40", "Mean,1046.2,18"], (6, 8, 9)),
@@ -518,6 +550,17 @@ def test_no_row_of_chance_numbers_is_a_total(most, columns):
 def test_rows_that_count_upwards_are_no_totals():
     ones = np.ones((100, 7), int)
     assert table_of(csv_of(np.vstack([ones, np.arange(1, 50).reshape(7, 7), ones]))).totals == ()
+
+
+def test_copies_of_a_column_are_no_evidence_of_a_total():
+    assert table_of(csv_of(np.tile([[0], [0], [1], [2], [3], [4], [9], [5]], 10))).totals == ()
+
+
+def test_the_columns_of_an_export_make_no_total():
+    rows = [f"{x},0,{distance}" for x, distance in enumerate([0.1234, 0.2345, 0.3456, 0.4567, 0.5])]
+    content = "\n".join(["x,cluster,distance_to_center", *rows, "7,0,1.6602"])
+    assert table_of(content.replace("distance_to_center", "y")).totals == (5,)
+    assert table_of(content).totals == ()
 
 
 def test_names_from_two_header_rows_are_joined_where_one_is_not_enough():

@@ -176,6 +176,11 @@ def test_a_float32_vector_stays_float32_and_keeps_its_shape():
     assert dataset.space.backward(dataset.scaled) == pytest.approx(vectors, rel=1e-5)
 
 
+def test_vectors_that_mostly_have_gaps_do_not_stop_the_other_columns():
+    dataset = dataset_of("x,v\n" + "".join(f'{i * i}.5,"[{i},null]"\n' for i in range(9)))
+    assert (dataset.features, dataset.skipped) == (("x",), {"v": "more than half empty"})
+
+
 def test_every_transform_goes_into_json_and_back():
     rng = np.random.default_rng(0)
     content = columns_csv(

@@ -156,5 +156,6 @@ def lay_out(title: str, head: Mapping[int, Row], reading: Reading, separator: st
             else "Took a row of numbers for the header"
         )
         notes.append(Remark.of(fact, "header", "{} gives the number of header rows"))
-    extras = "the lines above its rows" if above or len(header) > 1 else ""
+    has_more = len(header) > 1 or any(filled(rows[line]) > filled(headings) for line in header)
+    extras = "the lines above its rows" if above or has_more else ""
     return Layout(body, headings, skip, len(header), first_line, preview, tuple(notes), extras)

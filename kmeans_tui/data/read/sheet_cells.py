@@ -72,14 +72,16 @@ def read_sheet(title: str, content: bytes, wanted: str | None) -> Sheet:
 
 
 def _count_numbers(sheet: Any) -> int:
-    """In the first rows and columns of its table, apart from a row counter."""
+    """In the first rows of its table, apart from a row counter."""
     if sheet.end is None:
         return 0
     head = [[_spelled(cell) or "" for cell in row] for row in sheet.to_python(nrows=HEAD_ROWS)]
     if not (rows := [row for row in head if filled(row)]):
         return 0
-    columns = ([row[i] for row in rows] for i in Body(rows).numeric[:4])
-    return sum(tally(cells)[0] for cells in columns if ",1,2,3,4," not in f",{','.join(cells)},")
+    columns = [[row[i] for row in rows] for i in Body(rows).numeric]
+    if columns and ",1,2,3,4," in f",{','.join(columns[0])},":
+        del columns[0]
+    return sum(tally(cells)[0] for cells in columns)
 
 
 def _spelled_column(cells: tuple[Any, ...]) -> list[str | None]:

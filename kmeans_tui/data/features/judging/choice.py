@@ -8,6 +8,7 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Bools
 from kmeans_tui.data.features.judging import roles
+from kmeans_tui.data.features.rows import gaps_in
 from kmeans_tui.data.features.transforms.answers import in_order
 from kmeans_tui.data.features.transforms.category import MOST_DIMENSIONS
 from kmeans_tui.data.features.values import Values
@@ -87,6 +88,8 @@ def _roles(values: Values, used: Bools) -> dict[str, str]:
     for column in columns:
         if column.kind not in ("numbers", "vectors"):
             found[column.name] = column.kind
+        elif column.vectors is not None and 2 * gaps_in(column.vectors)[used].sum() > used.sum():
+            found[column.name] = roles.MOSTLY_EMPTY
         elif column.value_labels and column.name not in found and _is_nominal(values, column):
             found[column.name] = roles.CODE
     return {column.name: found[column.name] for column in columns if column.name in found}

@@ -123,7 +123,7 @@ def _suffix_of(cell: str) -> str:
     if not found or not UNIT.fullmatch(found[2]):
         return ""
     # A single letter straight after a number makes a code, such as 10A.
-    return found[2] if found[1] or len(found[2]) > 1 else ""
+    return found[2] if found[1] or not re.fullmatch(r"\w", found[2]) else ""
 
 
 def _read_with_suffix(column: Column, cells: pl.Series, suffix: str) -> Column | None:

@@ -1,5 +1,6 @@
 """Making a table: its columns, and which of its rows are data."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,13 +17,15 @@ from kmeans_tui.data.read.grid import Batch, Grid
 from kmeans_tui.data.read.guess.decimals import find_marks
 from kmeans_tui.data.read.guess.totals import find_totals, is_note
 from kmeans_tui.data.read.spelling import is_missing, is_number
-from kmeans_tui.data.table import Column, Origin, Table, unique_names
+from kmeans_tui.data.table import DISTANCE_COLUMN, Column, Origin, Table, unique_names
 from kmeans_tui.settings.reading import Reading, Remark
 from kmeans_tui.text import count, listing, shortened
 
 # Totals and footnotes are judged by the first so many columns of numbers.
 COLUMNS_JUDGED = 30
 MOST_FOOTNOTES = 200
+# These columns have no say in it, so that an export has the totals that its source had.
+_ADDED_BY_AN_EXPORT = re.compile(rf"(?:cluster|{DISTANCE_COLUMN})(?:_\d+)?")
 
 
 @dataclass(frozen=True)
@@ -130,6 +133,7 @@ def _totals_and_footnotes(
     measures = [
         (each.name, each.numbers)
         for each in columns
+        if not _ADDED_BY_AN_EXPORT.fullmatch(each.name)
         if each.numbers is not None and each.kind != "text" and not each.value_labels
     ][:COLUMNS_JUDGED]
     if not measures or context.reading.totals == "data":

@@ -50,6 +50,7 @@ REFUSED = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"\x28\xb5\x2f\xfd": "a zstd archive",
     rb"\x04\x22\x4d\x18": "an LZ4 archive",
+    rb"\x1f\x9d": "an archive made by Unix compress",
     rb"7z\xbc\xaf": "a 7z archive",
     rb"Rar!\x1a": "a RAR archive",
     rb".{257}ustar[\0 ]": "a tar archive",

@@ -12,13 +12,16 @@ from kmeans_tui.settings.reading import Reading
 
 # The first rows of a wide table are many cells, so fewer of them are looked at.
 HEAD_CELLS = 100_000
+# Enough to get past a long preamble of comments.
+HEAD_LINES = 2000
 
 
 def read(text: Decoded, reading: Reading) -> Grid:
-    below_skipped = text.head.split("\n", reading.skip or 0)[-1]
-    separator = reading.separator or find_separator(below_skipped, reading.decimal)
+    skip = reading.skip or 0
+    start = text.head.split("\n", skip + HEAD_LINES)[skip : skip + HEAD_LINES]
+    separator = reading.separator or find_separator("\n".join(start), reading.decimal)
     dialect = Dialect(separator, has_spaces=f'{separator} "' in text.head[:65536])
-    head = _head(text, dialect, reading.skip or 0)
+    head = _head(text, dialect, skip)
     layout = lay_out(text.file.title, head, reading, separator)
     blocks = Blocks(text, dialect, layout)
     # A guess from the first megabyte, which errs high if cells hold line breaks.

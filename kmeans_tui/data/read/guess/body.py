@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 from typing import TypeAlias
 
 from kmeans_tui.data.read.spelling import is_missing, is_number
@@ -23,6 +24,11 @@ def tally(cells: Row) -> tuple[int, int]:
     return numbers, len(present) - numbers
 
 
+def _are_mostly_numbers(cells: Row) -> bool:
+    numbers, words = tally(cells)
+    return numbers >= max(words, 1)
+
+
 def is_rule(row: Row) -> bool:
     """A line of dashes, or the columns' numbers as in (1), (2), (3)."""
     return all(re.fullmatch(r"[-=+: ]*|\(\d\d?\)", cell) for cell in row)
@@ -40,18 +46,15 @@ class Body:
         rows = [row for row in head if not starts_like_a_comment(row)]
         rows = rows if len(rows) > 1 else head
         counts = [tally(row[:COLUMNS_JUDGED])[0] for row in rows]
-        usual = sorted(counts)[-1 - sum(map(bool, counts)) // 10]
+        # A few lines with more numbers than the rest, such as a dated title, are not typical.
+        usual = sorted(counts)[-1 - max(sum(map(bool, counts)) // 10, len(counts) // 20)]
         rows = [row for row, count in zip(rows, counts, strict=True) if 3 * count >= usual]
         self.rows = rows[len(rows) // 2 :][-20:]
         self.width = Counter(len(row) for row in reversed(self.rows)).most_common(1)[0][0]
         self._starts_with_numbers = all(is_number(row[0]) for row in rows)
-        self.numeric: list[int] = []
-        for i in range(self.width):
-            numbers, words = tally([row[i] for row in self.rows if i < len(row)])
-            if numbers >= max(words, 1):
-                self.numeric.append(i)
-            if len(self.numeric) == COLUMNS_JUDGED:
-                break
+        columns = ([row[i] for row in self.rows if i < len(row)] for i in range(self.width))
+        numeric = (i for i, cells in enumerate(columns) if _are_mostly_numbers(cells))
+        self.numeric = list(islice(numeric, COLUMNS_JUDGED))
 
     def line_of(self, row: Row) -> str:
         return (self.separator or "\0").join(row)
@@ -74,14 +77,13 @@ class Body:
         return any(tally(self.values_in(row))) and not is_rule(row)
 
     def has_the_types(self, row: Row) -> bool:
-        """Whether it has mostly numbers where the table has numbers."""
-        numbers, words = tally(self.values_in(row))
-        return numbers >= max(words, 1) and not is_rule(row)
+        return _are_mostly_numbers(self.values_in(row)) and not is_rule(row)
 
     def is_prose(self, row: Row) -> bool:
-        """Such as "Acme, Inc.", where a space follows the separator as in no row of data."""
-        cells = (cell for each in self.rows for cell in each[1:])
-        return row[-1].startswith(" ") and not any(cell.startswith(" ") for cell in cells)
+        """Such as "Acme, Inc.", where spaces follow the separators as in no row of data."""
+        spaces = sum(cell.startswith(" ") for cell in row)
+        is_usual = any(cell.startswith(" ") for each in self.rows for cell in each[1:])
+        return 2 * spaces >= max(1, len(row) - 1) and not is_usual
 
     def is_remark(self, row: Row) -> bool:
         """Whether it is a comment or a sentence, and cannot be a header such as "#,x,y"."""

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kmeans_tui.data.table import DISTANCE_COLUMN
 from kmeans_tui.settings.reading import ReadingError
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """How many cells of a column are of each sort."""
 
     only_point: int
@@ -47,24 +46,19 @@ def find_marks(
             votes[column.mark] += telling
     backed = [mark for mark, cells in votes.items() if cells > 1]
     in_file = backed[0] if len(backed) == 1 else None
-    # Where commas part the cells, or nothing does, a decimal comma needs evidence. But an export
-    # of ours has commas whatever its source had.
-    is_export = bool(earlier) and DISTANCE_COLUMN in columns
-    presumed = None if is_export else in_file or ("point" if separator in (",", None) else None)
-    marks = {}
+    if earlier and DISTANCE_COLUMN in columns:  # An export of ours keeps its source's spelling.
+        return {name: each.mark or earlier.get(name) or in_file for name, each in columns.items()}
+    # Where commas part the cells, or nothing does, a decimal comma needs evidence.
+    presumed = in_file or ("point" if separator in (",", None) else None)
     for name, column in columns.items():
-        before = earlier.get(name)
         if not column.mark and column.either + column.three_decimals > column.words:
-            hints_at_thousands = column.only_comma or (separator != " " and column.small_wholes)
-            is_open = not (presumed or before or is_export) and (
-                column.either or hints_at_thousands
-            )
-            if is_open or (before and presumed not in (None, before)):
+            doubt = column.either or column.only_comma or (separator != " " and column.small_wholes)
+            known = {presumed, earlier.get(name)} - {None}
+            if len(known) > 1 or (doubt and not known):
                 raise ReadingError(
                     f"Column {name} has numbers such as {'1,234' if column.either else '1.234'}, "
                     "which could hold thousands or decimals",
                     "decimal",
                     "give {0} point or {0} comma",
                 )
-        marks[name] = column.mark or ((before or in_file) if is_export else (in_file or before))
-    return marks
+    return {name: each.mark or in_file or earlier.get(name) for name, each in columns.items()}

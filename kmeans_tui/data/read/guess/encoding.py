@@ -31,18 +31,12 @@ def _telling_bytes(pieces: Iterable[bytes]) -> bytes | None:
     """The words that are not ASCII, which digits would drown. None if all the text is ASCII."""
     lines = bytearray()
     for number, piece in enumerate(pieces):
-        if number == 0 and _is_wide_or_binary(piece):
+        # UTF-16, UTF-32 and binary data cannot be cut into words, unlike ASCII with a stray zero.
+        zeros = piece.count(0, 0, 1000) if number == 0 else 0
+        if 20 * zeros > len(piece[:1000]) or (zeros and not piece.isascii()):
             return piece
         if not piece.isascii():
             lines += b"".join(line for line in piece.splitlines(True) if not line.isascii())
         if len(lines) >= ENOUGH_BYTES:
             break
-    if not lines:
-        return None
-    return b"".join(word for word in _WORD.findall(lines) if not word.isascii())
-
-
-def _is_wide_or_binary(piece: bytes) -> bool:
-    """UTF-16, UTF-32 and binary data cannot be cut into words, unlike ASCII with a stray zero."""
-    start = piece[:1000]
-    return b"\0" in start and (20 * start.count(0) > len(start) or not piece.isascii())
+    return b"".join(word for word in _WORD.findall(lines) if not word.isascii()) if lines else None

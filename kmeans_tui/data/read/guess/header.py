@@ -30,7 +30,7 @@ def find_header(rows: Lines, body: Body) -> tuple[int, int]:
     """The row at which the table starts, and its number of header rows. `rows` has no blanks."""
     lines = {line: row for line, row in rows.items() if not body.is_remark(row)} or rows
     if not body.numeric:
-        return _header_over_words(lines)
+        return _header_over_words(lines, body.width)
     data = _rows_of_data(lines, body)
     shaped = [line for line in lines if line not in data and _has_the_shape(lines[line], body)]
     above = [line for line in shaped if _is_above_the_data(line, rows, data, body)]
@@ -66,8 +66,8 @@ def _rows_of_data(lines: Lines, body: Body) -> list[int]:
 def _is_a_series(row: Row, below: list[Row], header: list[Row], body: Body) -> bool:
     """Whether it holds years or counts upwards, and the rows below do not.
 
-    A short series may be chance, so it must also differ from them in size. Under a
-    `header`, only years in a row without a name of its own are headings.
+    A series may be chance, so it must not share a word with them, and a short one must differ from
+    them in size. Under a `header`, only years in a row without a name of its own are headings.
     """
     values, others = body.sizes_in([row]), body.sizes_in(below)
     if not values or not others or len(row) == 1:
@@ -80,7 +80,8 @@ def _is_a_series(row: Row, below: list[Row], header: list[Row], body: Body) -> b
         is_named = any(told_apart(each, body) == len(body.numeric) for each in header)
         is_data = 2 * years_below >= len(values) or (is_named and body.has_a_name(row))
         return not is_data and (len(values) > 1 or is_unlike)
-    if header or not _rises(values):
+    words = {(i, cell) for i, cell in enumerate(row) if i not in body.numeric and cell}
+    if header or not _rises(values) or any(words & set(enumerate(each)) for each in below):
         return False
     if _is_long_and_even(values) or row[:2] == ["", "0"]:
         return not _is_long_and_even(body.sizes_in(below[:1]))
@@ -142,9 +143,9 @@ def _names_columns(row: Row, body: Body) -> bool:
     return has_names or lacks_its_own or is_units(row, body) or body.has_the_types(row)
 
 
-def _header_over_words(lines: Lines) -> tuple[int, int]:
+def _header_over_words(lines: Lines, width: int) -> tuple[int, int]:
     """Types tell nothing here, so a header is known by its cells not coming again below."""
-    top = max(list(lines)[:ROWS_COMPARED], key=lambda line: filled(lines[line]))
+    top = max(list(lines)[:ROWS_COMPARED], key=lambda line: filled(lines[line][1:width]))
     later = {pair for line, row in lines.items() if line > top for pair in enumerate(row)}
     repeated = later & set(enumerate(lines[top]))
     return top, 0 if 2 * len(repeated) > len(lines[top]) else 1

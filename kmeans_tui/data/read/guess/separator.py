@@ -10,9 +10,8 @@ from collections import Counter
 from kmeans_tui.data.read.spelling import is_number
 from kmeans_tui.settings.reading import GAPS, ONE_COLUMN, ReadingError
 
-LINES_LOOKED_AT = 2000
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
-_COMMENT = re.compile(r"(?m)^[ \t]*(?:#[ #]|#$|```).*\n?")
+_COMMENT = re.compile(r"(?m)^[ \t]*(?:#[ #]|#$|```).*\n?|(?<=\d)[ \t]+# \D.*")
 # The ways in which white space parts cells, in order of preference.
 _WHITE_SPACE = {"\t": r"\t", " ": r"[ \t]+", GAPS: r"[ \t]{2,}|\t"}
 
@@ -20,8 +19,7 @@ _WHITE_SPACE = {"\t": r"\t", " ": r"[ \t]+", GAPS: r"[ \t]{2,}|\t"}
 def find_separator(head: str, decimal: str | None) -> str:
     if told := re.match(r'"?sep=([ -~\t])"?\s*\n', head):
         return told[1]
-    start = "\n".join(head.split("\n", LINES_LOOKED_AT)[:LINES_LOOKED_AT])
-    masked = _QUOTED.sub("~", _COMMENT.sub("", start) or head).replace("\0", "")
+    masked = _QUOTED.sub("~", _COMMENT.sub("", head) or head).replace("\0", "")
     lines = [line for line in masked.split("\n") if line.strip()][:100]
     # Titles and footnotes would outvote the rows of a short table.
     tabular = [line for line in lines if not _is_prose(line)] or lines
@@ -31,8 +29,7 @@ def find_separator(head: str, decimal: str | None) -> str:
         return ONE_COLUMN
     if any(_has_commas_only_in_numbers(lines, rows, sign) for sign in signs[1:]):
         signs = [sign for sign in signs if sign != ","]
-    if signs[0] != " " and " " in signs:
-        signs.remove(" ")  # Cells often hold spaces, and seldom the other signs.
+    signs = [sign for sign in signs if sign != " "] or signs  # Cells often hold spaces.
     found = signs[0] if len(signs) == 1 else _ask_clevercsv(tabular, signs)
     return _white_space(lines) if found.isspace() else found
 
@@ -81,14 +78,11 @@ def _white_space(lines: list[str]) -> str:
     """The first way that cuts between numbers and gives most lines equally many cells."""
 
     def merit(way: str) -> tuple[bool, int]:
-        rows = [
-            re.split(_WHITE_SPACE[way], line if way == "\t" else line.strip()) for line in lines
-        ]
+        trimmed = lines if way == "\t" else map(str.strip, lines)
+        rows = [re.split(_WHITE_SPACE[way], line) for line in trimmed]
         width, alike = Counter(map(len, rows)).most_common(1)[0]
-        middle = [cell for cell in rows[len(rows) // 2][:60] if not is_number(cell)]
-        has_joined_numbers = any(
-            cell.split() and all(map(is_number, cell.split())) for cell in middle
-        )
+        middle = [cell.split() for cell in rows[len(rows) // 2][:60] if not is_number(cell)]
+        has_joined_numbers = any(words and all(map(is_number, words)) for words in middle)
         return width > 1 and not has_joined_numbers, alike
 
     return max(_WHITE_SPACE, key=merit)

@@ -87,26 +87,29 @@ def _mark(
             earlier = np.vstack([before + far, earlier])
         # A group could start and end anywhere, and ten times the tries explain one more digit.
         needed = np.full(len(earlier), DIGITS_WITHOUT + 2 * np.log10(len(is_total)))
-        if re.search(rf"(?i)\b(?:{SUM})\b", label):
+        if is_labelled := re.search(rf"(?i)\b(?:{SUM})\b", label):
             needed[:] = DIGITS_WITH_A_BARE_LABEL if statistic else DIGITS_WITH_A_LABEL
         elif is_closing and len(earlier) > 4:
             needed[-1] = DIGITS_WITHOUT
-        is_total[row] |= (_digits_of_sums(values, earlier, since_a_total) > needed).any()
+        digits = _digits_of_sums(values, earlier, since_a_total if is_labelled else 0)
+        is_total[row] |= (digits > needed).any()
     return bool(is_total[suspects].any())
 
 
-def _digits_of_sums(values: Floats, earlier: Floats, since_a_total: int) -> Floats:
+def _digits_of_sums(values: Floats, earlier: Floats, group: int) -> Floats:
     """The first test: how many digits agree with the last earlier row, the last two, and so on."""
-    is_filled = np.nan_to_num(values) != 0
-    values, nearest_first = values[is_filled], np.nan_to_num(earlier[::-1, is_filled])
+    # A copy of a column is no further evidence.
+    _, own = np.unique(np.vstack([values, earlier[-2:]]), axis=1, return_index=True)
+    own = own[np.nan_to_num(values[own]) != 0]
+    values, nearest_first = values[own], np.nan_to_num(earlier[::-1, own])
     digit, sizes = _last_digits(values), abs(values)
     misses = abs(nearest_first.cumsum(axis=0) - values)
     # The rounding of each row adds up, but may not explain much of the total.
     growth = np.sqrt(counts := np.arange(1, len(earlier) + 1)[:, None])
     agree = misses <= np.minimum(digit * growth, 0.02 * sizes) + 1e-7 * sizes
     digits = np.log10(1 + sizes / growth / np.maximum(misses, digit / 2))
-    # To repeat a single number is no sum, unless that is all there is since the last total.
-    are_sums = agree & (((nearest_first != 0).cumsum(axis=0) > 1) | (counts == since_a_total))
+    # To repeat a single number is no sum, unless that is all there is in a labelled `group`.
+    are_sums = agree & (((nearest_first != 0).cumsum(axis=0) > 1) | (counts == group))
     is_rare = sizes > np.quantile(abs(nearest_first[:200]), 0.9, axis=0)
     # A column adds at most four digits, a size that few rows have one, and disagreement takes two.
     evidence = (np.minimum(digits, 4) * are_sums).sum(axis=1) + (are_sums & is_rare).any(axis=1)
