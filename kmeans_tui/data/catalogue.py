@@ -53,8 +53,10 @@ def _clouds(
     rng: Random, centers: Sequence[Sequence[float]], sizes: Sequence[int], spreads: Sequence[float]
 ) -> Drawn:
     members = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
-    noise = rng.standard_normal((len(members), 2))
-    return Drawn(np.array(centers)[members] + noise * np.array(spreads)[members, None], members)
+    points = rng.standard_normal((len(members), 2))
+    points *= np.take(spreads, members)[:, None]
+    points += np.take(centers, members, axis=0)
+    return Drawn(points, members)
 
 
 def _blobs(rng: Random) -> Drawn:

@@ -43,7 +43,6 @@ class Workspace(Screen[None]):
         self._made: dict[type[View], View] = {}
         self._seen_data: Opened | None = None
         self._front = self._last_tab = self._home = self.view(view_in(next(iter(TABS))))
-        self._has_shown_picture = False
         self.shared = Shared(self)
         self._header, self._setup = Header(), SetupBar(self._change_setting)
         self._status, self._footer = Status(), Footer()
@@ -195,7 +194,7 @@ class Workspace(Screen[None]):
         # Other work waits for the picture, so that the two do not compete.
         is_picture_ready = not (state.camera.is_working or state.is_between_runs)
         if view.size.area and state.opened and is_picture_ready:
-            if self._has_shown_picture:
+            if state.session.first_picture.is_set():
                 state.session.start_sweep()
             elif Workspace not in state.jobs:
                 state.jobs.start(Workspace, self._finish_launch())
@@ -207,7 +206,7 @@ class Workspace(Screen[None]):
 
     async def _finish_launch(self) -> None:
         await self.wait_for_refresh()
-        self._has_shown_picture = True
+        self.state.session.first_picture.set()
         self.changed()
         await compute(import_every_view)
 

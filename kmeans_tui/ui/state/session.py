@@ -1,5 +1,6 @@
 """The data and the settings, and keeping the two consistent while either changes."""
 
+import asyncio
 import gc
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
@@ -29,6 +30,8 @@ from kmeans_tui.ui.state.sweep import Sweep
 
 FIRST_K = 3
 MANY_CELLS = 1_000_000
+# Seconds. Reading a big file would slow the first picture down, so it waits up to this long for it.
+FIRST_PICTURE_LEAD = 0.5
 
 
 @dataclass(eq=False)
@@ -95,6 +98,8 @@ class Session:
         self.failed_reading = Reading()
         self.follows_advice = False
         """Whether K should move to the suggested one when the sweep ends."""
+        self.first_picture = asyncio.Event()
+        """Set once any picture has been on screen."""
         self._names: dict[bytes, tuple[str, ...]] = {}
 
     @property
@@ -156,6 +161,8 @@ class Session:
             seen = await compute(look)
             if seen.first_rows:
                 await show_first(seen.first_rows)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.first_picture.wait(), FIRST_PICTURE_LEAD)
             opened = await compute(
                 lambda: Opened.of(request, open_dataset(seen.source, choices, report))
             )
