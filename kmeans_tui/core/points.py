@@ -275,7 +275,7 @@ def _surrounds_zero(middle: Floats, offsets: Floats) -> bool:
 def _rows_in_a_block(d: int) -> int:
     """Enough that threads seldom wait for the interpreter, within a few megabytes."""
     most_cells = 1 << 20 if d < VERY_WIDE else 1 << 19
-    return min(1 << 15, max((1 << 19) // d, min(4096, 1 + most_cells // d)))
+    return min(1 << 16, max((1 << 19) // d, min(4096, 1 + most_cells // d)))
 
 
 def label_type(k: int) -> np.dtype[Any]:
