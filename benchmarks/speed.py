@@ -1,11 +1,13 @@
 """The Python API against scikit-learn, scikit-learn-intelex and faiss."""
 
+import os
 import sys
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import KMeans
+from threadpoolctl import threadpool_info
 
 import kmeans_tui
 from benchmarks.measure import (
@@ -79,12 +81,21 @@ def single():
         row(f"{n:,} × {d}, {tails}", k, f"{1000 * ours:.0f} ms", f"{theirs / ours:.1f}")
 
 
-def faiss_lloyd(points32, start, iterations):
+@cache
+def loaded_faiss():
+    """With NumPy's BLAS kernels, since its own OpenBLAS picks slow ones on a newer CPU."""
+    for library in threadpool_info():
+        if library["internal_api"] == "openblas":
+            os.environ.setdefault("OPENBLAS_CORETYPE", library["architecture"])
     import faiss
 
+    return faiss
+
+
+def faiss_lloyd(points32, start, iterations):
     n, d = points32.shape
     # By default it stops as soon as its float32 WCSS repeats, far short of the same centers.
-    model = faiss.Kmeans(
+    model = loaded_faiss().Kmeans(
         d, len(start), niter=iterations, max_points_per_centroid=n, early_stop_threshold=-1.0
     )
     model.train(points32, init_centroids=start.astype("f4"))
@@ -134,9 +145,7 @@ def lloyd():
 
 def faiss_fit(points, k):
     """The WCSS of every row, which takes faiss one search after its training on a sample."""
-    import faiss
-
-    model = faiss.Kmeans(points.shape[1], k)
+    model = loaded_faiss().Kmeans(points.shape[1], k)
     model.train(points)
     return model.index.search(points, 1)[0].sum(dtype=float)
 
@@ -151,8 +160,8 @@ def embeddings():
     ratios = []
     for n, d, k in EMBEDDINGS:
         points = embedded_topics(n, d)
-        ours, result = timed(partial(kmeans_tui.fit, points, k))
-        faiss_time, faiss_wcss = timed(partial(faiss_fit, points, k))
+        ours, result = timed(partial(kmeans_tui.fit, points, k), 3)
+        faiss_time, faiss_wcss = timed(partial(faiss_fit, points, k), 3)
         their_time, model = timed(partial(KMeans(k, random_state=0).fit, points))
         ratios.append((faiss_time / ours, their_time / ours))
         row(
