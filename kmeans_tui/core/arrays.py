@@ -9,7 +9,10 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
-# Groups with this many cells on average are added up quickest one at a time.
+# So few groups are added up quickest by a product with their members, some rows at a time.
+FEW_GROUPS = 12
+ROWS_IN_CACHE = 2048
+# More groups are added up one at a time, if they have this many cells on average.
 CELLS_WORTH_A_CALL = 2500
 
 
@@ -22,7 +25,7 @@ def squared_norms(vectors: Floats) -> Floats:
 def group_sums(rows: Floats, labels: Ints, k: int, weights: Floats | None = None) -> Floats:
     """The sum of the (n, d) `rows` under each label, as (k, d)."""
     n, d = rows.shape
-    if d > 3 and n * d > CELLS_WORTH_A_CALL * k:
+    if d > 3 and k > FEW_GROUPS and n * d > CELLS_WORTH_A_CALL * k:
         # NumPy sorts small types by counting.
         order = labels.astype(np.min_scalar_type(k), copy=False).argsort(kind="stable")
         groups = np.split(order, labels.take(order).searchsorted(np.arange(1, k)))
@@ -31,9 +34,14 @@ def group_sums(rows: Floats, labels: Ints, k: int, weights: Floats | None = None
             return np.array([ones[: len(group)] @ rows.take(group, axis=0) for group in groups])
         return np.array([weights.take(group) @ rows.take(group, axis=0) for group in groups])
     if k <= 32 and d > 3:
-        members = np.zeros((k, n))
-        members[labels, np.arange(n)] = 1 if weights is None else weights
-        return members @ rows
+        sums, identity = np.zeros((k, d)), np.eye(k)
+        for start in range(0, n, ROWS_IN_CACHE):
+            part = slice(start, start + ROWS_IN_CACHE)
+            members = identity.take(labels[part], axis=0)
+            if weights is not None:
+                members *= weights[part, None]
+            sums += members.T @ rows[part]
+        return sums
     labels = labels.astype(np.intp, copy=False)
     if weights is not None:
         rows = rows * weights[:, None]

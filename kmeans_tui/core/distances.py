@@ -84,9 +84,13 @@ def screened_nearest(rows: Floats, centers: Floats, norms: Floats | None = None)
 
 
 def least_distances(rows: Floats, centers: Floats, norms: Floats | None = None) -> Floats:
-    """At least how far each row is from all of the centers. The rows are given as above."""
-    least = [scores.min(axis=0) for _, scores in _lower_bounds(rows, centers, norms)]
-    distances: Floats = np.sqrt(np.maximum(np.concatenate(least), 0))
+    """At least how far each row is from all of the centers. The rows are given as above.
+
+    For a stack of several sets of centers, the answers are stacked too.
+    """
+    bounds = _lower_bounds(rows, centers.reshape(-1, centers.shape[-1]), norms)
+    least = [scores.reshape(*centers.shape[:-1], -1).min(axis=-2) for _, scores in bounds]
+    distances: Floats = np.sqrt(np.maximum(np.concatenate(least, axis=-1), 0))
     return distances
 
 

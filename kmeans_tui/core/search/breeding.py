@@ -131,7 +131,7 @@ class Search:
         agreeing = np.count_nonzero(wcss <= (1 + GAIN_WORTH_A_GENERATION) * self._best)
         failures = 0
         if agreeing >= 3:
-            failures = FEWEST_TRIES if agreeing == len(wcss) else 1
+            failures = self._effort.tries if agreeing == len(wcss) else 1
         generation = self._iterations
         while failures < self._effort.tries and self._can_afford(generation):
             yield

@@ -1,7 +1,5 @@
 """A sample can misrank two clusterings. Where it may have, every row decides between them."""
 
-from functools import partial
-
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats
@@ -24,14 +22,16 @@ def truly_best(points: Points, sample: Sample, finalists: Clusterings) -> Floats
     errors = np.sqrt(np.square(differences, dtype=float) @ (data.weights * per_draw))
     (rivals,) = (wcss - DOUBT * errors < (1 - GAIN_WORTH_A_RUNOFF) * wcss[0]).nonzero()
     can_tell = data.product_type(GAIN_WORTH_A_RUNOFF * wcss[0]) is np.float32
-    candidates: list[Floats] = list(finalists.centers[[0, *rivals]])
-    if not (len(rivals) and can_tell):
-        return candidates[0]
-    return min(candidates, key=partial(_rough_wcss, points))
+    candidates = finalists.centers[[0, *rivals]]
+    winner = _rough_wcss(points, candidates).argmin() if len(rivals) and can_tell else 0
+    return np.asarray(candidates[winner])
 
 
-def _rough_wcss(points: Points, centers: Floats) -> float:
-    def of_block(part: slice) -> float:
-        return points.weighted_sum(np.square(points.least_distances(centers, part)), part)
+def _rough_wcss(points: Points, stack: Floats) -> Floats:
+    """Of each set of centers, in one pass over the table."""
 
-    return sum(points.map(of_block))
+    def of_block(part: slice) -> list[float]:
+        squares = np.square(points.least_distances(stack, part))
+        return [points.weighted_sum(each, part) for each in squares]
+
+    return np.asarray(np.sum(points.map(of_block), axis=0))
