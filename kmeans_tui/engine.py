@@ -7,16 +7,14 @@ import asyncio
 import threading
 from collections.abc import AsyncGenerator, Callable, Coroutine, Hashable, Iterable
 from contextlib import aclosing, suppress
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from kmeans_tui.core.threads import check_cancelled, stop_signal
 
-Item = TypeVar("Item")
 
-
-async def stream(
+async def stream[Item](
     work: Callable[[], Iterable[Item]], gather_for: float = 0.0, first_at_once: bool = False
-) -> AsyncGenerator[list[Item], None]:
+) -> AsyncGenerator[list[Item]]:
     """What `work` yields, in batches at least `gather_for` seconds apart until it ends."""
     loop = asyncio.get_running_loop()
     stop = threading.Event()
@@ -66,7 +64,7 @@ async def stream(
         stop.set()
 
 
-async def compute(work: Callable[[], Item]) -> Item:
+async def compute[Item](work: Callable[[], Item]) -> Item:
     """What `work` returns."""
     async with aclosing(stream(lambda: [work()])) as batches:
         return (await anext(batches))[0]
@@ -118,7 +116,7 @@ class Jobs:
             self._on_finished()
 
 
-class Derived(Generic[Item]):
+class Derived[Item]:
     """A value that is worked out in the background. `request` starts work; reading never does."""
 
     def __init__(self, jobs: Jobs, on_ready: Callable[[], None], interrupt: bool = True) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from kmeans_tui.analysis.applying import labelled_parts
 from kmeans_tui.analysis.choose import Sweep, choose_k
@@ -27,7 +27,7 @@ from kmeans_tui.present.workbook import extra_sheets
 if TYPE_CHECKING:
     from kmeans_tui.data.write.labelled import Labelled
 
-TakeRows: TypeAlias = Callable[[Iterable["Labelled"]], list[str]]
+type TakeRows = Callable[[Iterable[Labelled]], list[str]]
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class Delivery:
             sheets = extra_sheets(self.about, self.stability, advice)
         return export(self._labelled(), path, force, sheets)
 
-    def _labelled(self) -> Iterable["Labelled"]:
+    def _labelled(self) -> Iterable[Labelled]:
         from kmeans_tui.data.write.labelled import Labelled
 
         found = self._clustering

@@ -30,7 +30,7 @@ def glance_at(dataset: Dataset, column: Column, bins: int) -> Glance:
     levels = dataset.values.levels(column.name)
     counts = np.bincount(levels.codes[levels.codes >= 0], minlength=1)[:bins]
     words = f"{count(len(levels.names), 'level')}: {', '.join(levels.names[:4])}"
-    return Glance(counts / max(counts.max(), 1), words)
+    return Glance(counts / counts.max(initial=1), words)
 
 
 def _of_numbers(name: str, numbers: Floats, bins: int) -> Glance:

@@ -132,7 +132,7 @@ class Prediction:
             rows = np.arange(part.start, part.stop)
             own = centers[labels[part]]
             offsets = placed.true_offsets(rows, own)
-            distances = np.hypot.reduce(offsets, axis=1, initial=0)
+            distances = np.asarray(np.hypot.reduce(offsets, axis=1, initial=0))
             is_beyond = distances > limit
             # A shifted column drags rows to a cluster that their other columns do not suit, so a
             # column is blamed only for lying where no center does.

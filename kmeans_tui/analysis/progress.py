@@ -1,12 +1,11 @@
 """How long work tells of its progress."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
 
 from kmeans_tui.core.threads import check_cancelled, one_ahead
 from kmeans_tui.data.read.source import Part, Source
 
-Report: TypeAlias = Callable[[str, float], None]
+type Report = Callable[[str, float], None]
 """Takes what is being done, and how much of it is done, from 0 to 1."""
 
 

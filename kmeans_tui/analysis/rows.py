@@ -89,9 +89,10 @@ class RowList:
             return rows[::-1] if order.is_descending else rows
         keys = self._keys(order.by, rows)
         positions = keys.arg_sort(descending=order.is_descending, nulls_last=True)
-        return rows.take(positions.to_numpy())
+        ordered: Ints = rows.take(positions.to_numpy())
+        return ordered
 
-    def _keys(self, by: Figure | Column, rows: Ints) -> "pl.Series":
+    def _keys(self, by: Figure | Column, rows: Ints) -> pl.Series:
         import polars as pl
 
         table = self.clustering.table
@@ -140,13 +141,13 @@ class RowList:
             is_taken[some] = True
         return np.concatenate(rows)
 
-    def _lower_case(self, column: Column) -> "pl.Series":
+    def _lower_case(self, column: Column) -> pl.Series:
         if column not in self._searchable:
             self._searchable[column] = self.clustering.table.text(column.name).str.to_lowercase()
         return self._searchable[column]
 
 
-def _where(is_true: "pl.Series") -> Ints:
+def _where(is_true: pl.Series) -> Ints:
     return is_true.arg_true().to_numpy().astype(np.intp)
 
 

@@ -35,7 +35,7 @@ def wants_stdout(arguments: Namespace, output: Path | None) -> bool:
     return output == STANDARD_OUTPUT
 
 
-def write_to_stdout(parts: Iterable["Labelled"]) -> list[str]:
+def write_to_stdout(parts: Iterable[Labelled]) -> list[str]:
     from kmeans_tui.data.write.export import write_delimited
 
     return write_delimited(parts, sys.stdout.buffer, on_screen=sys.stdout.isatty())

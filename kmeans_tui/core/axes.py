@@ -22,7 +22,8 @@ def leading_axes(rows: Floats, count: int) -> Floats:
     basis: Floats = np.random.default_rng(0).standard_normal((width, count + 8)).astype(rows.dtype)
     for _ in range(ROUNDS):
         basis = np.linalg.qr(sample.T @ _centered(sample @ basis)).Q
-    return basis @ _strongest(_centered(sample @ basis), count)
+    axes: Floats = basis @ _strongest(_centered(sample @ basis), count)
+    return axes
 
 
 def narrowed(rows: Floats, most: int) -> Floats:

@@ -57,5 +57,5 @@ def _as_floats(values: ArrayLike, complaint: str) -> Floats:
             raise TypeError
         dtype = np.float32 if array.dtype == np.float32 else np.float64
         return np.asarray(array, dtype=dtype, order="C")
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError(complaint) from None

@@ -139,7 +139,7 @@ def direct_squared(these: Floats, those: Floats) -> Floats:
 
 def pairwise_squared(these: Floats, those: Floats) -> Floats:
     """The same by matrix product: fast, and good for data that is centered near zero."""
-    squared = lift_centers(these, float) @ lifted64(those).T
+    squared: Floats = lift_centers(these, float) @ lifted64(those).T
     return np.maximum(squared, 0, out=squared)
 
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Hashable
 from functools import reduce
 from operator import add
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,8 +22,6 @@ from kmeans_tui.core.distances import (
 from kmeans_tui.core.threads import check_cancelled, each_block, over_blocks
 from kmeans_tui.core.totals import Totals
 from kmeans_tui.errors import InputError
-
-Value = TypeVar("Value")
 
 EVERY_ROW = slice(None)
 
@@ -52,7 +50,7 @@ class Points:
         self.values = as_matrix(values, "points")
         self.n, self.d = self.values.shape
         self.weights = None if weights is None else as_weights(weights, self.n)
-        self.mass_unit = 1.0 if self.weights is None else _power_of_two(self.weights.max())
+        self.mass_unit = 1.0 if self.weights is None else _power_of_two(float(self.weights.max()))
         self.masses = None if self.weights is None else self.weights / self.mass_unit
         self.block = _rows_in_a_block(self.d)
         self.origin: Floats = typical_row(self.values).astype(float)
@@ -240,7 +238,7 @@ class Points:
         """How many to take at a time of so many rows, which are in order of their k labels."""
         return min(max(SHORTEST_RUN, CLUSTERS_IN_A_RUN * rows // k), self.block)
 
-    def map(self, work: Callable[[slice], Value]) -> list[Value]:
+    def map[Value](self, work: Callable[[slice], Value]) -> list[Value]:
         return over_blocks(work, self.n, self.block)
 
     def distinct_rows(self, enough: int) -> int:
@@ -257,7 +255,7 @@ class Points:
                 self._distinct_read = stop
             return min(enough, len(self._distinct))
 
-    def remember(self, key: Hashable, make: Callable[[], Value]) -> Value:
+    def remember[Value](self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Share work between runs on these points, keeping the latest few results."""
         with self._making:
             value: Value = self._remembered.pop(key) if key in self._remembered else make()

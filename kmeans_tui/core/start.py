@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import TypeAlias
 
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.errors import InputError
@@ -37,7 +36,7 @@ class FromRows:
         return "rows:" + ",".join(map(str, self.numbers))
 
 
-Start: TypeAlias = Method | FromRows | Floats
+type Start = Method | FromRows | Floats
 """An array holds (k, d) starting centers."""
 
 

@@ -6,7 +6,6 @@ settle its centers on the whole stream.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from kmeans_tui.core.threads import single_threaded_blas
 from kmeans_tui.core.totals import Totals
 from kmeans_tui.errors import InputError
 
-Part: TypeAlias = tuple[Floats, Floats | None]
+type Part = tuple[Floats, Floats | None]
 """(n, d) values, and (n,) weights or None. A part may be empty, or weigh nothing."""
 
 FEWEST_DRAWN_ROWS = 300

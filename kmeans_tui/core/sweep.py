@@ -1,7 +1,6 @@
 """One clustering for each K."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 from kmeans_tui.core.assess.scores import Score, score
 from kmeans_tui.core.points import Points
@@ -9,8 +8,6 @@ from kmeans_tui.core.results import Result
 from kmeans_tui.core.run import Run, require_distinct_rows
 from kmeans_tui.core.start import Method
 from kmeans_tui.core.threads import in_parallel
-
-Answer = TypeVar("Answer")
 
 # On less data the time goes to Python itself, and threads only get in each other's way.
 LEAST_CELLS_FOR_THREADS = 500_000
@@ -31,7 +28,7 @@ def sweep_scores(
     )
 
 
-def _for_each_k(
+def _for_each_k[Answer](
     points: Points, ks: Sequence[int], work: Callable[[int], Answer]
 ) -> Iterator[Answer]:
     """In order, for each K that the data has enough distinct rows for."""

@@ -11,13 +11,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import TypeVar
 
 from kmeans_tui.core.blas import single_threaded_blas as single_threaded_blas
 from kmeans_tui.core.machine import allowed_cores
-
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 MOST_THREADS = 8
 
@@ -41,7 +37,9 @@ def _most_threads() -> int:
     return min(allowed_cores() or MOST_THREADS, MOST_THREADS)
 
 
-def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
+def in_parallel[Item, Answer](
+    work: Callable[[Item], Answer], items: Iterable[Item]
+) -> Iterator[Answer]:
     """`map`, on as many threads as BLAS had. Work that is already on one of them goes on alone."""
 
     def on_worker(item: Item) -> Answer:
@@ -67,7 +65,7 @@ def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterat
             future.cancel()
 
 
-def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+def one_ahead[Item](items: Iterator[Item]) -> Iterator[Item]:
     """The same items, none of them None, each made on a thread while the last is being used."""
     with ThreadPoolExecutor(1) as maker:
         coming = maker.submit(next, items, None)
@@ -76,7 +74,7 @@ def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
             yield item
 
 
-def _carefully(work: Callable[[Item], Answer], item: Item) -> Answer:
+def _carefully[Item, Answer](work: Callable[[Item], Answer], item: Item) -> Answer:
     check_cancelled()
     with single_threaded_blas:
         return work(item)
@@ -92,7 +90,7 @@ def _pool(threads: int) -> ThreadPoolExecutor:
     return pool
 
 
-def each_block(work: Callable[[slice], Answer], n: int, block: int) -> Iterator[Answer]:
+def each_block[Answer](work: Callable[[slice], Answer], n: int, block: int) -> Iterator[Answer]:
     """`work` on each run of `block` rows out of `n`, on threads when there are enough."""
     blocks = [slice(start, min(start + block, n)) for start in range(0, n, block)]
     if len(blocks) < 3:
@@ -100,7 +98,7 @@ def each_block(work: Callable[[slice], Answer], n: int, block: int) -> Iterator[
     return in_parallel(work, blocks)
 
 
-def over_blocks(work: Callable[[slice], Answer], n: int, block: int) -> list[Answer]:
+def over_blocks[Answer](work: Callable[[slice], Answer], n: int, block: int) -> list[Answer]:
     """The same, as a list."""
     with single_threaded_blas:
         if 0 < n <= block:

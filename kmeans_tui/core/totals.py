@@ -21,11 +21,11 @@ class Totals:
     """How many of them weigh more than nothing. A cluster with none is empty."""
 
     @classmethod
-    def of(cls, rows: Floats, labels: Ints, k: int, weights: Floats | None) -> "Totals":
+    def of(cls, rows: Floats, labels: Ints, k: int, weights: Floats | None) -> Totals:
         return cls.counted(group_sums(rows, labels, k, weights), labels, weights)
 
     @classmethod
-    def counted(cls, sums: Floats, labels: Ints, weights: Floats | None) -> "Totals":
+    def counted(cls, sums: Floats, labels: Ints, weights: Floats | None) -> Totals:
         """The totals of rows whose `sums` are known already."""
         k = len(sums)
         sizes = np.bincount(labels, None, k)
@@ -34,7 +34,7 @@ class Totals:
         masses = np.bincount(labels, weights, k).astype(float)
         return cls(sums, masses, sizes, np.bincount(labels[weights > 0], None, k))
 
-    def __add__(self, other: "Totals") -> "Totals":
+    def __add__(self, other: Totals) -> Totals:
         return Totals(
             self.sums + other.sums,
             self.masses + other.masses,
@@ -42,7 +42,7 @@ class Totals:
             self.weighty + other.weighty,
         )
 
-    def __sub__(self, other: "Totals") -> "Totals":
+    def __sub__(self, other: Totals) -> Totals:
         return Totals(
             self.sums - other.sums,
             self.masses - other.masses,
@@ -50,7 +50,7 @@ class Totals:
             self.weighty - other.weighty,
         )
 
-    def reordered(self, order: Ints) -> "Totals":
+    def reordered(self, order: Ints) -> Totals:
         return Totals(self.sums[order], self.masses[order], self.sizes[order], self.weighty[order])
 
     def means(self, centers: Floats) -> Floats:

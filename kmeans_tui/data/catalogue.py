@@ -170,7 +170,7 @@ def table_of_points(
     if groups is not None:
         columns.append(Column(TRUE_GROUP, TRUE_GROUP, "text", example=ascii_uppercase[groups[0]]))
 
-    def batches() -> Iterator["pl.DataFrame"]:
+    def batches() -> Iterator[pl.DataFrame]:
         import polars as pl
 
         frame = pl.DataFrame(values)

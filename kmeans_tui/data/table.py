@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.errors import InputError
@@ -14,10 +14,10 @@ from kmeans_tui.text import nearest_hint
 if TYPE_CHECKING:
     import polars as pl
 
-Kind: TypeAlias = Literal[
+type Kind = Literal[
     "numbers", "text", "text mixed with numbers", "dates or times", "empty", "vectors"
 ]
-Batches: TypeAlias = Callable[[], Iterator["pl.DataFrame"]]
+type Batches = Callable[[], Iterator[pl.DataFrame]]
 
 DISTANCE_COLUMN = "distance_to_center"
 """An export adds this column, by which it is also known again."""
@@ -46,7 +46,7 @@ class Column:
     """Whether the file declares its type, so that its text is text whatever it spells."""
     is_row_names: bool = False
     """Whether the file says that it names the rows, as pandas does of its index."""
-    cells: "pl.Series | None" = None
+    cells: pl.Series | None = None
     """Kept for all but numbers written as text, so that `Table.text` need not read again."""
 
 
@@ -87,10 +87,10 @@ class Table:
     origin: Origin = field(default_factory=Origin)
     plan: Reading = field(default_factory=Reading)
     """How the file was read, with whatever was guessed filled in."""
-    cells_at: Callable[[Sequence[int]], "pl.DataFrame"] | None = None
+    cells_at: Callable[[Sequence[int]], pl.DataFrame] | None = None
     """The cells of a few rows, where that is quicker than going through the batches."""
 
-    def text(self, name: str, with_labels: bool = True) -> "pl.Series":
+    def text(self, name: str, with_labels: bool = True) -> pl.Series:
         """A whole column as the user would read it, trimmed, and null where it is missing.
 
         A code that has a value label shows as that label, unless `with_labels` is False.
@@ -142,7 +142,7 @@ class Table:
 
         return seconds_since_1970(name, self.text(name))
 
-    def without_cells(self) -> "Table":
+    def without_cells(self) -> Table:
         """Only the numbers and the columns of words, for work that exports nothing."""
         return replace(self, batches=lambda: iter(()), cells_at=None)
 
@@ -165,7 +165,7 @@ class Table:
         return found[0]
 
 
-def _labelled(codes: "pl.Series", column: Column) -> "pl.Series":
+def _labelled(codes: pl.Series, column: Column) -> pl.Series:
     if not column.value_labels:
         return codes
     labels = {str(code): label for code, label in column.value_labels.items()}

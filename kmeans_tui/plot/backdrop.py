@@ -148,8 +148,8 @@ def make_backdrop(
     across, down = DOTS[marker]
     dot_of_row = _dots(plane, fitted, width, height, across, down)
     outside = width * height * across * down
-    counts = np.bincount(dot_of_row, minlength=outside + 1)
-    hidden, counts = int(counts[-1]), counts[:-1].reshape(-1, across * down)
+    in_dot = np.bincount(dot_of_row, minlength=outside + 1)
+    hidden, counts = int(in_dot[-1]), in_dot[:-1].reshape(-1, across * down)
     in_cell = counts.sum(axis=1)
     (cells,) = in_cell.nonzero()
     peak = np.quantile(in_cell[cells], 0.98) if len(cells) else 1

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 from rich.style import Style
@@ -19,8 +18,8 @@ from kmeans_tui.plot.look import Look
 from kmeans_tui.plot.scales import Scale, even_scale
 from kmeans_tui.plot.ticks import tick_labels
 
-Values: TypeAlias = Mapping[int, float | None]
-Pairs: TypeAlias = tuple[tuple[int, float], ...]
+type Values = Mapping[int, float | None]
+type Pairs = tuple[tuple[int, float], ...]
 
 ELBOW, CURRENT, ADVISED, DOT, NOISE = "◆", "●", "▲", "•", "×"
 SMALLEST = 12, 4

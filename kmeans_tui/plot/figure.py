@@ -5,14 +5,13 @@ given positions in cells, checked here, and never a user's numbers or text.
 """
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.plot.plotter import Figure, Ruler, plotter
 
-Ticks: TypeAlias = Sequence[tuple[float, str]]
+type Ticks = Sequence[tuple[float, str]]
 
 # The axis line and the labels under the plotting area.
 ROWS_BELOW = 2

@@ -26,7 +26,9 @@ class GridText:
             any(row[column].heat is not None for row in grid.rows)
             for column in range(len(grid.headings))
         ]
-        headings = map(self._heading, grid.headings, are_shaded, [colours] * len(grid.headings))
+        headings = map(
+            self._heading, grid.headings, are_shaded, [colours] * len(grid.headings), strict=True
+        )
         self._texts = [
             list(headings),
             *([self._cell(cell, colours) for cell in row] for row in grid.rows),
@@ -39,13 +41,13 @@ class GridText:
     def width(self) -> int:
         return sum(self.widths) + self._gap * (len(self.widths) - 1)
 
-    def narrowed(self, column: int, width: int, least: int = SHORTEST_WORDS) -> "GridText":
+    def narrowed(self, column: int, width: int, least: int = SHORTEST_WORDS) -> GridText:
         """With that column of words cut short, as far as it takes to fit `width`."""
         wanted = self.widths[column] - (self.width - width)
         self.widths[column] = min(self.widths[column], max(least, wanted))
         return self
 
-    def evened(self, first: int, width: int) -> "GridText":
+    def evened(self, first: int, width: int) -> GridText:
         """With the columns from `first` on equally wide and a little apart, if `width` allows."""
         widest = max(self.widths[first:])
         for each in widest + 2, widest + 1, widest:
@@ -55,7 +57,7 @@ class GridText:
                 break
         return self
 
-    def only(self, columns: list[int]) -> "GridText":
+    def only(self, columns: list[int]) -> GridText:
         """With just these columns."""
         self._grid = self._grid.with_columns(columns)
         self._texts = [[row[i] for i in columns] for row in self._texts]

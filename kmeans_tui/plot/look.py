@@ -6,13 +6,12 @@ import sys
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from string import ascii_uppercase
-from typing import TypeAlias
 
 from rich.color import Color, blend_rgb
 from rich.color_triplet import ColorTriplet
 from rich.style import Style
 
-Rgb: TypeAlias = tuple[int, int, int]
+type Rgb = tuple[int, int, int]
 
 # Okabe and Ito's colour-blind-safe hues, then others, as exact entries of the 256-colour table.
 # fmt: off
@@ -54,11 +53,11 @@ class Look:
     is_for_categories: bool = False
     is_over_tints: bool = False
 
-    def for_categories(self) -> "Look":
+    def for_categories(self) -> Look:
         """With colours and shapes that are not the clusters', for `ink`, `glyph` and `badge`."""
         return replace(self, is_for_categories=True)
 
-    def over_washes(self) -> "Look":
+    def over_washes(self) -> Look:
         """For drawing on regions. At 256 colours their tints are strong, so inks must be too."""
         return replace(self, is_over_tints=self.colours == 256)
 

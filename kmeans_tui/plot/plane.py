@@ -45,12 +45,12 @@ class Box:
     half_width: float
     half_height: float
 
-    def zoomed(self, factor: float) -> "Box":
+    def zoomed(self, factor: float) -> Box:
         return replace(
             self, half_width=self.half_width / factor, half_height=self.half_height / factor
         )
 
-    def panned(self, right: float, up: float) -> "Box":
+    def panned(self, right: float, up: float) -> Box:
         return replace(self, x=self.x + right * self.half_width, y=self.y + up * self.half_height)
 
 

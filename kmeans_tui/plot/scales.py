@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.plot.ticks import round_values, tick_labels
 
-TickMaker: TypeAlias = Callable[[float, float, int], list[tuple[float, str]]]
+type TickMaker = Callable[[float, float, int], list[tuple[float, str]]]
 """From two limits and a count, at most that many values between the limits, with their labels."""
 
 # What ticks twice or half as far apart as the ideal cost, as a share of the axis left unused.

@@ -1,7 +1,6 @@
 """Lining text up in columns, and the small bars that go with it."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 from rich.cells import set_cell_size
@@ -11,7 +10,7 @@ from rich.text import Text
 from kmeans_tui.core.arrays import Floats
 from kmeans_tui.text import printable, shortened
 
-Cell: TypeAlias = str | Text
+type Cell = str | Text
 
 
 def plain(text: str, style: Style | str = "") -> Text:

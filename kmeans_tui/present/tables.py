@@ -29,7 +29,7 @@ class Grid:
     headings: Sequence[Heading]
     rows: Sequence[Sequence[Cell]]
 
-    def with_columns(self, columns: Sequence[int]) -> "Grid":
+    def with_columns(self, columns: Sequence[int]) -> Grid:
         rows = [[row[column] for column in columns] for row in self.rows]
         return Grid([self.headings[column] for column in columns], rows)
 

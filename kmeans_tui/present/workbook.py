@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from kmeans_tui.analysis.describe.description import Description
 from kmeans_tui.analysis.describe.profile import CategoryProfile, NumberProfile, Profile
@@ -12,7 +11,7 @@ from kmeans_tui.present.method import method_facts
 from kmeans_tui.present.narration import stability_word
 from kmeans_tui.present.profiles import description, evidence, figure
 
-Row: TypeAlias = list[str | float | None]
+type Row = list[str | float | None]
 
 MOST_PROFILE_CELLS = 200_000
 

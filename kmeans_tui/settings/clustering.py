@@ -65,25 +65,25 @@ class Settings:
     def start(self) -> Init:
         return self.init or Method.AUTO
 
-    def for_search(self) -> "Settings":
+    def for_search(self) -> Settings:
         """For the search beside this run. A textbook run's own limit must not hold it back."""
         if self.start is Method.AUTO:
             return replace(self, init=None)
         return replace(self, init=None, max_iter=max(self.max_iter, Settings.max_iter))
 
-    def changed(self, typed: Mapping[str, str]) -> "Settings":
+    def changed(self, typed: Mapping[str, str]) -> Settings:
         """With fields replaced by what a user typed."""
         changes = {name: parse(name, text) for name, text in typed.items()}
         if given := k_of(changes.get("init", Method.AUTO)):
             changes.setdefault("k", given)
         return replace(self, **changes)
 
-    def with_k(self, k: int) -> "Settings":
+    def with_k(self, k: int) -> Settings:
         """With another K. A start that was given for some other K gives way to the default."""
         fits = k_of(self.start) in (None, k)
         return replace(self, k=k, init=self.init if fits else Method.AUTO)
 
-    def prepared_as(self, other: "Settings") -> "Settings":
+    def prepared_as(self, other: Settings) -> Settings:
         """With the other's choice of rows, features and scaling."""
         return replace(self, **{name: getattr(other, name) for name in PREPARATION})
 

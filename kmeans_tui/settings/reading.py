@@ -23,7 +23,7 @@ class Remark(str):
     field: str
 
     @classmethod
-    def of(cls, fact: str, field: str, remedy: str) -> "Remark":
+    def of(cls, fact: str, field: str, remedy: str) -> Remark:
         """In `remedy`, {} stands for the option."""
         remark = cls(f"{fact}: {remedy.format(f'--{field}')}.")
         remark.fact, remark.field = f"{fact}.", field
@@ -91,7 +91,7 @@ class Reading:
     )
 
     @classmethod
-    def parsed(cls, typed: Mapping[str, str]) -> "Reading":
+    def parsed(cls, typed: Mapping[str, str]) -> Reading:
         """From what a user typed, by field name."""
         parsers = {each.name: each.metadata["parse"] for each in fields(cls)}
         return cls(**{name: parsers[name](text) for name, text in typed.items()})

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from kmeans_tui.core.checks import MAX_K, whole_number
 from kmeans_tui.core.start import FromRows, Method, parse_start
@@ -40,7 +40,7 @@ class FromModel:
         return f"model:{self.path}"
 
 
-Init: TypeAlias = Method | FromRows | FromCenters | FromModel
+type Init = Method | FromRows | FromCenters | FromModel
 
 
 def parse_init(text: str) -> Init:

@@ -2,9 +2,8 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
-Action: TypeAlias = Callable[[], Awaitable[object] | None]
+type Action = Callable[[], Awaitable[object] | None]
 """An InputError from one is shown to the user, so raise it before changing anything."""
 
 _SYMBOLS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "esc"}
@@ -40,7 +39,7 @@ class Command:
         return " ".join(symbol(key) for key in self.keys.split() if not key.startswith("shift+"))
 
 
-Groups: TypeAlias = dict[str, list[Command]]
+type Groups = dict[str, list[Command]]
 """Commands under the headings that the help gives them."""
 
 

@@ -25,7 +25,7 @@ def random_column(rng, n):
         lambda: rng.choice(["low", "medium", "high"], n),
         lambda: rng.choice(["a", "A", "=b", "c, d", "é"], n),
         lambda: np.array([f"name {i}" for i in range(n)]),
-        lambda: (np.datetime64("2020-01-01") + rng.integers(0, 900, n)).astype(str),
+        lambda: (np.datetime64("2020-01-01") + rng.integers(0, 900, n).astype("m8[D]")).astype(str),
         lambda: rng.uniform(-80, 80, n),
     ]
     cells = kinds[rng.integers(len(kinds))]().tolist()

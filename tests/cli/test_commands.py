@@ -150,6 +150,8 @@ def test_pipes_in_and_a_closed_pipe_out():
         ("{} fit - <&-", 2, "is empty"),
         ("ulimit -f 1; {} fit penguins -k 2 -o out.parquet", 1, "Cannot write"),
         ("ulimit -f 1; {} fit penguins -k 2 -o out.xlsx", 1, "Cannot write"),
+        ("ulimit -f 48; {} fit penguins -k 2 -o out.xlsx", 1, "Cannot write"),
+        ("ulimit -f 6; {} fit watermelon -k 2 -o out.xlsx", 1, "Cannot write"),
         ("ulimit -v 600000; OMP_NUM_THREADS=2 {} fit iris", 2, "ulimit -v"),
         ("ulimit -v 900000; OMP_NUM_THREADS=2 {} fit iris -k 2 -o /dev/null", 0, "Wrote"),
     ],
@@ -157,7 +159,8 @@ def test_pipes_in_and_a_closed_pipe_out():
 def test_closed_streams_and_resource_limits(line, status, said):
     words = ["bash", "-c", line.format(shlex.join(COMMAND))]
     ran = subprocess.run(words, capture_output=True, text=True, timeout=120)
-    assert (ran.returncode, said in ran.stderr, "Traceback" in ran.stderr) == (status, True, False)
+    assert (ran.returncode, said in ran.stderr) == (status, True)
+    assert "Traceback" not in ran.stderr and "Exception ignored" not in ran.stderr
     assert os.listdir() == []
 
 

@@ -8,6 +8,7 @@ import lzma
 import sqlite3
 import tempfile
 import zipfile
+from compression import zstd
 from contextlib import closing
 from pathlib import Path
 
@@ -81,6 +82,7 @@ FORMATS = {
     "utf-16": lambda frame: frame.write_csv().encode("utf-16"),
     "gzip": lambda frame: gzip.compress(as_csv(frame)),
     "bzip2": lambda frame: bz2.compress(as_csv(frame)),
+    "zstd": lambda frame: zstd.compress(as_csv(frame)),
     "xz": lambda frame: lzma.compress(saved(frame.write_parquet)),
     "zip": lambda frame: as_zip(README="Read me.", table=as_csv(frame)),
     "json": lambda frame: frame.write_json().encode(),

@@ -225,7 +225,7 @@ def test_geojson():
         (b"RDX3\nX\n", "R data"),
         (b"\x80\x04\x95", "pickle"),
         (b"%PDF-1.7", "PDF"),
-        (b"\x28\xb5\x2f\xfd", "zstd"),
+        (b"\x04\x22\x4d\x18", "LZ4"),
         (b"<!DOCTYPE html>\n<table>", "HTML"),
         (as_zip(**{"a.csv": "1", "b.csv": "2"}), "a.csv, b.csv"),
     ],

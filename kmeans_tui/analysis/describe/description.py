@@ -104,7 +104,8 @@ class Description:
 
     @cached_property
     def _feature_differences(self) -> Floats:
-        return np.abs([each.differences for each in self._features]).reshape(-1, self.k)
+        sizes: Floats = np.abs([each.differences for each in self._features])
+        return sizes.reshape(-1, self.k)
 
 
 def describe(clustering: Clustering) -> Description:

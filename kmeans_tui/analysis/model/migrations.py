@@ -1,9 +1,9 @@
 """Bringing a model of an earlier version up to this one, a version at a time."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
-Document: TypeAlias = dict[str, Any]
+type Document = dict[str, Any]
 
 VERSION = 2
 

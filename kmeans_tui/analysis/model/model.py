@@ -64,6 +64,6 @@ def _baseline(clustering: Clustering) -> Baseline:
     dataset, result = clustering.dataset, clustering.result
     rows = spaced_sample(len(dataset.scaled), max(2000, SAMPLED_CELLS // dataset.space.width))
     offsets = dataset.placed.true_offsets(rows, result.centers[result.labels[rows]])
-    distances = np.hypot.reduce(offsets, axis=1, initial=0)
+    distances = np.asarray(np.hypot.reduce(offsets, axis=1, initial=0))
     weights = None if dataset.weights is None else dataset.weights[rows]
     return Baseline(result.shares, quantile(distances, USUAL, weights))

@@ -34,7 +34,7 @@ def load_model(path: Path) -> Model:
             document = json.loads(file.read(min(path.stat().st_size or 1 << 24, LARGEST_FILE)))
     except OSError as error:
         raise InputError(f"Cannot read the model {path}: {error.strerror}.") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"{path} is not a saved model, or is damaged: it is not JSON.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{path} is not a kmeans-tui model: make one with fit --save-model.")

@@ -23,7 +23,8 @@ class Components:
 
     def project(self, rows: Floats) -> Floats:
         """(n, 2) coordinates on the first two axes."""
-        return (rows - self.mean) @ self.axes[:2].T
+        coordinates: Floats = (rows - self.mean) @ self.axes[:2].T
+        return coordinates
 
 
 def principal_components(points: Points) -> Components:

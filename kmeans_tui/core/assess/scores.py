@@ -136,7 +136,8 @@ def silhouettes(points: Points, result: Result, seed: int) -> Silhouettes | None
         sums[each, own[part]] = np.inf
         outside = (sums / masses).min(axis=1)
         larger = np.maximum(np.maximum(within, outside), 1e-300)
-        return np.where(companions[part] > 0, (outside - within) / larger, 0.0)
+        scores: Floats = np.where(companions[part] > 0, (outside - within) / larger, 0.0)
+        return scores
 
     with single_threaded_blas:
         values = np.concatenate(over_blocks(of_block, len(rows), block))

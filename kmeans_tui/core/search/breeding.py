@@ -67,7 +67,7 @@ class Effort:
     """Over the sample, by all clusterings together. Only the first generation may exceed them."""
 
     @classmethod
-    def fitting(cls, data: Weighted, start: Clusterings, table_rows: int) -> "Effort":
+    def fitting(cls, data: Weighted, start: Clusterings, table_rows: int) -> Effort:
         """About a tenth of a second, and as much again as two passes over the whole table."""
         k = start.centers.shape[1]
         rows = UNNOTICED_WORK / (k * (data.d + WORK_PER_DISTANCE)) + 2 * table_rows

@@ -12,7 +12,7 @@ from kmeans_tui.core.arrays import Bools, Floats, Ints, group_sums, squared_norm
 from kmeans_tui.core.distances import SCREENED_CELLS, direct_squared, least_scores, lift_centers
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import draw
-from kmeans_tui.core.threads import Answer, check_cancelled, over_blocks
+from kmeans_tui.core.threads import check_cancelled, over_blocks
 
 # Every WCSS here is good to about this share.
 PRECISION = 1e-4
@@ -46,10 +46,10 @@ class Clusterings(NamedTuple):
     distances: Floats
     """(b, m): squared, from each row to the center that it chose, before that moved."""
 
-    def pick(self, which: Ints | Bools | slice) -> "Clusterings":
+    def pick(self, which: Ints | Bools | slice) -> Clusterings:
         return Clusterings._make(field[which] for field in self)
 
-    def joined(self, *others: "Clusterings") -> "Clusterings":
+    def joined(self, *others: Clusterings) -> Clusterings:
         return Clusterings._make(map(np.concatenate, zip(self, *others, strict=True)))
 
 
@@ -140,7 +140,8 @@ def far_rows(data: Weighted, distances: Floats, count: int, rng: np.random.Gener
     # Each row waits a random time, the shorter the greater its odds. The first to come are taken.
     waits = rng.standard_exponential(distances.shape, np.float32) + 1e-8
     speeds = distances * data.weights.astype(distances.dtype) / waits
-    return np.sort(speeds.argpartition(-count, axis=1)[:, -count:], axis=1)
+    fastest: Ints = speeds.argpartition(-count, axis=1)[:, -count:]
+    return np.sort(fastest, axis=1)
 
 
 def spread_out(data: Weighted, b: int, k: int, about: float, rng: np.random.Generator) -> Ints:
@@ -154,7 +155,9 @@ def spread_out(data: Weighted, b: int, k: int, about: float, rng: np.random.Gene
     return chosen
 
 
-def _in_blocks(work: Callable[[slice], Answer], data: Weighted, centers: int) -> list[Answer]:
+def _in_blocks[Answer](
+    work: Callable[[slice], Answer], data: Weighted, centers: int
+) -> list[Answer]:
     """A block's scores take little memory, or it has enough rows for a wide product to run well."""
     block = max(256, 4 * min(data.d, 256), SCREENED_CELLS // centers)
     if block * centers * data.d >= LEAST_WORK_FOR_THREADS:
@@ -177,7 +180,8 @@ def _totals(data: Weighted, labels: Ints, k: int, dtype: np.dtype[Any]) -> Float
         width = part.stop - part.start
         members = np.zeros((b * k, width), dtype)
         members.ravel()[clusters[:, part] * width + np.arange(width)] = data.weights[part]
-        return members @ lifted[:-1, part].T
+        sums: Floats = members @ lifted[:-1, part].T
+        return sums
 
     totals: Floats = np.sum(_in_blocks(add_up, data, b * k), axis=0, dtype=float)
     return totals.reshape(b, k, -1)

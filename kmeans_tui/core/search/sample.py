@@ -45,7 +45,7 @@ class Sample:
     """What the rows were drawn from, if not from the table itself."""
 
     @classmethod
-    def of(cls, points: Points, numbers: Ints, masses: Floats) -> "Sample":
+    def of(cls, points: Points, numbers: Ints, masses: Floats) -> Sample:
         return cls(Weighted.of(points, numbers, masses), numbers, len(numbers))
 
     def narrow(self, centers: Floats) -> Floats:

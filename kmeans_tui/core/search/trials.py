@@ -24,7 +24,7 @@ class Trials(NamedTuple):
     sizes: Floats
     means: Floats
 
-    def pick(self, which: Ints | slice) -> "Trials":
+    def pick(self, which: Ints | slice) -> Trials:
         return Trials(*(field[which] for field in self))
 
 
@@ -54,7 +54,7 @@ def race(data: Weighted, centers: Floats, to_beat: float, slack: float) -> Trial
         gains = trials.wcss[running] - ahead.wcss
         for field, latest in zip(trials, ahead, strict=True):
             field[running] = latest
-        to_beat = min(to_beat, ahead.wcss.min())
+        to_beat = min(to_beat, float(ahead.wcss.min()))
         running = running[(gains > slack) & (ahead.wcss - HOPE * gains < to_beat)]
         if not len(running):
             break

@@ -24,7 +24,7 @@ class Weighted:
         self._lifted: dict[Any, Floats] = {}
 
     @classmethod
-    def of(cls, points: Points, numbers: Ints, weights: Floats) -> "Weighted":
+    def of(cls, points: Points, numbers: Ints, weights: Floats) -> Weighted:
         """Some rows of a table. Very wide ones are held only once, in float32."""
         if points.d < VERY_WIDE:
             return cls(points.rows(numbers), weights)
@@ -41,7 +41,8 @@ class Weighted:
 
     def weighted_sums(self, distances: Floats) -> Floats:
         """Of (b, m) distances, in their own type, since converting them would cost more."""
-        return distances @ self.weights.astype(distances.dtype)
+        sums: Floats = distances @ self.weights.astype(distances.dtype)
+        return sums
 
     def product_type(self, slack: float) -> type[np.floating[Any]] | None:
         """The cheapest type in which matrix products give a WCSS to within `slack`, if any does."""
@@ -63,11 +64,13 @@ class Weighted:
         dtype = self.product_type(slack)
         if dtype is None:
             return direct_squared(centers, self.rows)
-        return lift_centers(centers, dtype) @ self.lifted(dtype)
+        squared: Floats = lift_centers(centers, dtype) @ self.lifted(dtype)
+        return squared
 
     def totals(self, members: Floats) -> Floats:
         """For each row of 0s and 1s in `members`: the weighted sum of its rows, then its weight."""
-        return members @ self.loads(np.arange(self.m)).astype(members.dtype)
+        totals: Floats = members @ self.loads(np.arange(self.m)).astype(members.dtype)
+        return totals
 
     def loads(self, numbers: Ints) -> Floats:
         """What each of some rows adds to its cluster: itself times its weight, then its weight."""

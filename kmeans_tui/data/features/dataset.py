@@ -89,7 +89,7 @@ class Dataset:
         straight = self.points.distances(result.centers, result.labels)
         return self.placed.distances(straight, result.centers, result.labels)
 
-    def without_table(self) -> "Dataset":
+    def without_table(self) -> Dataset:
         """Only the points, for work that shows no rows."""
         table = replace(self.values.table.without_cells(), columns=())
         placed = replace(self.placed, inputs=(), values=Values(table))

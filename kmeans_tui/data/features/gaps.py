@@ -20,7 +20,7 @@ class Gaps:
     """(those rows, dimensions)."""
 
     @classmethod
-    def of(cls, scaled: Floats, has_gap: Bools) -> "Gaps":
+    def of(cls, scaled: Floats, has_gap: Bools) -> Gaps:
         rows = np.flatnonzero(has_gap)
         return cls(rows, ~np.isnan(scaled[rows]))
 

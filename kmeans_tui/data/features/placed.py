@@ -26,13 +26,13 @@ class Recipe:
     missing_codes: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     missing_words: tuple[str, ...] = ()
 
-    def reading_as(self, values: Values) -> "Recipe":
+    def reading_as(self, values: Values) -> Recipe:
         codes = {
             n: values.missing_codes[n] for n in self.space.features if n in values.missing_codes
         }
         return replace(self, missing_codes=codes, missing_words=values.missing_words)
 
-    def apply(self, table: Table, where: str | None = None, weight: str | None = None) -> "Placed":
+    def apply(self, table: Table, where: str | None = None, weight: str | None = None) -> Placed:
         values = Values(table, self.missing_codes, self.missing_words)
         transforms = self.space.transforms
         inputs = [transform.read(values) for transform in transforms]

@@ -53,7 +53,7 @@ class Rows:
         """Where each used row stands in the table."""
         return np.flatnonzero(self.used)
 
-    def without(self, unwanted: Bools, reason: Reason, note: str) -> "Rows":
+    def without(self, unwanted: Bools, reason: Reason, note: str) -> Rows:
         """`note` has a {} for the rows that this takes out, and is kept only if there are any."""
         unwanted = unwanted & self.used
         if not unwanted.any():
@@ -153,7 +153,7 @@ def _holds(condition: str, values: Values) -> Bools:
     return np.broadcast_to(outcome.fill_null(False).to_numpy(), values.table.rows)
 
 
-def _for_sql(values: Values, name: str) -> "pl.Series":
+def _for_sql(values: Values, name: str) -> pl.Series:
     import polars as pl
 
     table = values.table

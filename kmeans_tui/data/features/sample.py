@@ -29,7 +29,7 @@ class Moments:
     high: float = -math.inf
 
     @classmethod
-    def of(cls, values: Floats, weights: Floats | None) -> "Moments":
+    def of(cls, values: Floats, weights: Floats | None) -> Moments:
         is_known = ~np.isnan(values)
         if not is_known.all():
             values, weights = values[is_known], None if weights is None else weights[is_known]
@@ -39,7 +39,7 @@ class Moments:
         mean, deviation = mean_and_deviation(values, weights)
         return cls(mass, mean, deviation * deviation, float(values.min()), float(values.max()))
 
-    def __add__(self, other: "Moments") -> "Moments":
+    def __add__(self, other: Moments) -> Moments:
         share = other.mass / (self.mass + other.mass or 1)
         gap = other.mean - self.mean
         return Moments(

@@ -94,7 +94,7 @@ class Space:
         for each in self.transforms:
             try:
                 parts.append(each.scaled_center([by_case[n.casefold()] for n in each.columns]))
-            except (TypeError, ValueError, AttributeError):
+            except TypeError, ValueError, AttributeError:
                 raise InputError(
                     f"{each.column} is taken {each.words} here, but was not in the model: "
                     "make them agree with --treat."

@@ -35,7 +35,7 @@ def median(values: Floats, weights: Floats | None = None) -> float:
         return float(np.median(values))
     order = values.argsort()
     running = weights[order].cumsum()
-    below, above = (running.searchsorted(running[-1] / 2, side) for side in ("left", "right"))
+    below, above = (int(running.searchsorted(running[-1] / 2, side)) for side in ("left", "right"))
     return float(values[order[below]] / 2 + values[order[min(above, len(order) - 1)]] / 2)
 
 
@@ -52,7 +52,7 @@ def ordered_sample(values: Floats, weights: Floats | None = None) -> Floats:
         some = values if len(values) <= SAMPLED_VALUES else values[_spaced(len(values))]
         return np.sort(some).astype(float, copy=False)
     running = weights.cumsum()
-    count = int(min(max(running[-1].round(), len(values)), SAMPLED_VALUES))
+    count = round(min(max(float(running[-1]), len(values)), SAMPLED_VALUES))
     drawn = running.searchsorted((np.arange(count) + 0.5) / count * running[-1])
     return np.sort(values[drawn]).astype(float)
 

@@ -24,7 +24,7 @@ class Decoded:
     is_guess: bool
 
     @classmethod
-    def of(cls, file: File, told: str | None) -> "Decoded":
+    def of(cls, file: File, told: str | None) -> Decoded:
         judged = MEGABYTES_JUDGED // 16 if file.packing else MEGABYTES_JUDGED
         found = told or find_encoding(piece for piece, _ in islice(file.pieces(), judged))
         if found is None:
@@ -48,7 +48,7 @@ class Decoded:
                     piece = decoder.decode(piece).encode()
                 yield piece if number else piece.removeprefix(codecs.BOM_UTF8), share
             decoder.decode(b"", final=True)
-        except (UnicodeError, LookupError):
+        except UnicodeError, LookupError:
             fact = f"{self.file.title} is not {self.encoding} text"
             raise ReadingError(fact, "encoding", "name its encoding with {}") from None
 

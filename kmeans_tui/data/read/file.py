@@ -12,6 +12,7 @@ import weakref
 import zipfile
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,7 +29,7 @@ ENDINGS = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".json", ".jsonl", ".ndjson", ".geojson"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".pq", ".arrow", ".feather", ".npy"),
     *(".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt", ".arff", ".sqlite", ".sqlite3", ".db"),
-    *(".gz", ".bz2", ".xz", ".zip"),
+    *(".gz", ".bz2", ".xz", ".zst", ".zip"),
 )
 """How the names of readable files usually end. This is for listing them: content tells formats."""
 PIECE = 1 << 20
@@ -39,6 +40,7 @@ _PACKERS: dict[str, tuple[tuple[bytes, ...], Any]] = {
     "gzip": ((b"\x1f\x8b",), gzip.open),
     "bzip2": (tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)), bz2.open),
     "xz": ((b"\xfd7zXZ\0",), lzma.open),
+    "zstd": ((b"\x28\xb5\x2f\xfd",), zstd.open),
 }
 _WORKBOOK_PARTS = "xl/workbook.xml", "xl/workbook.bin", "content.xml"
 _PAPERWORK = "readme", "license", "licence", "metadata", "index", "."
@@ -49,6 +51,7 @@ ARCHIVE_DAMAGE = (
     RuntimeError,
     zlib.error,
     lzma.LZMAError,
+    zstd.ZstdError,
     zipfile.BadZipFile,
 )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self, TypeAlias
+from typing import Literal, NamedTuple, Self
 
 import polars as pl
 
@@ -14,7 +14,7 @@ from kmeans_tui.errors import InputError
 from kmeans_tui.settings.reading import Reading, Remark
 from kmeans_tui.text import count
 
-Role: TypeAlias = Literal["skipped", "header", "data", "total"]
+type Role = Literal["skipped", "header", "data", "total"]
 
 
 class Line(NamedTuple):

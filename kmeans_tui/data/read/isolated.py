@@ -65,7 +65,7 @@ def call_isolated(module: str, function: str, *arguments: Any, **options: Any) -
     return outcome
 
 
-def _wait_for(child: "subprocess.Popen[bytes]") -> bytes:
+def _wait_for(child: subprocess.Popen[bytes]) -> bytes:
     while True:
         check_cancelled()
         with suppress(subprocess.TimeoutExpired):

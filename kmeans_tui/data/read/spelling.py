@@ -87,11 +87,11 @@ def is_number(cell: str) -> bool:
     return any(re.match(pattern, bare) for pattern in NUMBER.values())
 
 
-def are_missing(cells: "pl.Series") -> "pl.Series":
+def are_missing(cells: pl.Series) -> pl.Series:
     return cells.str.contains(MISSING_CELL).fill_null(True)
 
 
-def readings(cells: "pl.Series") -> dict[str, "pl.Series"]:
+def readings(cells: pl.Series) -> dict[str, pl.Series]:
     """The cells as numbers under each decimal mark; null where they are not numbers that way."""
     bare = cells.str.strip_chars()
     decorated = bare.str.contains(r"[^-0-9.,]|.-").arg_true()
@@ -110,7 +110,7 @@ def readings(cells: "pl.Series") -> dict[str, "pl.Series"]:
     return found
 
 
-def as_machines_write(numbers: "pl.Series", mark: str) -> "pl.Series":
+def as_machines_write(numbers: pl.Series, mark: str) -> pl.Series:
     """Without thousands marks, and with a decimal point."""
     if mark == "point":
         return numbers.str.replace_many([" ", "'", "’", ","], [""])

@@ -1,10 +1,12 @@
 """Writing xlsx, with text as text and numbers as numbers."""
 
 import io
+import traceback
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from itertools import chain, repeat, zip_longest
 from math import isfinite
-from typing import Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO
 
 import polars as pl
 from rich.cells import cell_len
@@ -17,8 +19,8 @@ from kmeans_tui.data.write.labelled import Labelled
 from kmeans_tui.data.write.numbers import plain_numbers
 from kmeans_tui.errors import InputError
 
-Cell: TypeAlias = str | float | None
-Sheets: TypeAlias = Mapping[str, Sequence[Sequence[Cell]]]
+type Cell = str | float | None
+type Sheets = Mapping[str, Sequence[Sequence[Cell]]]
 """Further sheets by name. The first row of each is its header."""
 
 SHEET_CELL_LENGTH = 32_767
@@ -39,11 +41,12 @@ def write_workbook(
     """The rows go in the first sheet, called `name`. `parts` includes the `first`."""
     import xlsxwriter
 
-    with scratch_folder() as scratch:
+    with scratch_folder() as scratch, ExitStack() as cleanup:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         # By way of memory, since a zip file that meets a full disk fails again as it is freed.
         packed = io.BytesIO()
         book = xlsxwriter.Workbook(packed, options)
+        cleanup.callback(_close_scratch_files, book)
         rows = _Sheet(book, name, first.headings)
         for part in parts:
             for batch in part.batches():
@@ -57,8 +60,19 @@ def write_workbook(
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
+            cause = error.args[0]
+            # This frees the unfinished zip file while its memory is still open.
+            traceback.clear_frames(cause.__traceback__)
+            raise cause from None
     file.write(packed.getbuffer())
+
+
+def _close_scratch_files(book: Any) -> None:
+    """A file that a full disk has left open would print a second error as it is freed."""
+    for sheet in book.worksheets():
+        for scratch_file in (sheet.fh, sheet.row_data_fh):
+            with suppress(OSError):
+                scratch_file.close()
 
 
 class _Sheet:
@@ -111,7 +125,9 @@ class _Sheet:
 
 
 def _add_batch(sheet: _Sheet, batch: pl.DataFrame, columns: Sequence[Column]) -> None:
-    cells, numbers = zip(*map(_for_sheet, batch, chain(columns, repeat(None))), strict=True)
+    cells, numbers = zip(
+        *map(_for_sheet, batch, chain(columns, repeat(None)), strict=False), strict=True
+    )
     for row, spelled in zip(zip(*cells, strict=True), zip(*numbers, strict=True), strict=True):
         sheet.add(row, spelled)
 

@@ -37,7 +37,7 @@ class Regions:
     """The center on the side that the block covers."""
     bare: Ints
     """The center on the other side."""
-    survey: "Survey"
+    survey: Survey
 
     def outline(self, is_dotted: bool) -> Ints:
         """The border as a thin line: a pattern of dots for each cell, or 0 where it only grazes.

@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -13,8 +12,8 @@ from kmeans_tui.core.arrays import Floats
 from kmeans_tui.plot.look import Rgb
 from kmeans_tui.text import in_ascii, printable
 
-Place: TypeAlias = Sequence[float]
-Font: TypeAlias = ImageFont.FreeTypeFont | ImageFont.ImageFont
+type Place = Sequence[float]
+type Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 ENLARGED = 2
 WHITE: Rgb = 255, 255, 255
@@ -33,7 +32,7 @@ class Pen:
         self._draw = ImageDraw.Draw(image)
 
     @classmethod
-    def on_blank(cls, size: tuple[int, int]) -> "Pen":
+    def on_blank(cls, size: tuple[int, int]) -> Pen:
         return cls(Image.new("RGB", (size[0] * ENLARGED, size[1] * ENLARGED), WHITE))
 
     def finished(self) -> Image.Image:

@@ -158,7 +158,7 @@ def _files(folder: str, start: str) -> dict[str, Text]:
                 for entry in islice(scan, MOST_SCANNED)
                 if entry.name.lower().startswith(start.lower()) and (start or entry.name[0] != ".")
             ]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return {}
     names = [
         f"{name}/" if is_folder else name

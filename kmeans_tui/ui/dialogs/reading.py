@@ -139,7 +139,7 @@ def _as_table(lines: Sequence[Line]) -> Text:
         if line.role == "skipped" or len(cells) == 1:
             content = printable(" ".join(line.cells[:COLUMNS_SHOWN])[:200])
         else:
-            content = " │ ".join(map(set_cell_size, cells, widths))
+            content = " │ ".join(map(set_cell_size, cells, widths, strict=False))
         margin = f"{line.number or '':>3} {line.role:<8}"
         shown.append(
             Text.assemble(

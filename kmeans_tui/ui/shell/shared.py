@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Shared:
-    def __init__(self, shell: "Workspace") -> None:
+    def __init__(self, shell: Workspace) -> None:
         self._shell = shell
         self._state = state = shell.state
         self._question: Screen[None] | None = None

@@ -24,7 +24,7 @@ from kmeans_tui.ui.state.opened import Opened
 from kmeans_tui.ui.state.runs import run_key
 from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.views.registry import TABS, TITLES, import_every_view, view_in
-from kmeans_tui.ui.views.view import AnyView, View
+from kmeans_tui.ui.views.view import View
 from kmeans_tui.ui.widgets.pane import Pane
 from kmeans_tui.ui.widgets.setup import SetupBar
 
@@ -81,7 +81,7 @@ class Workspace(Screen[None]):
     def front(self) -> View:
         return self._front
 
-    def view(self, kind: type[AnyView]) -> AnyView:
+    def view[AnyView: View](self, kind: type[AnyView]) -> AnyView:
         """It is made when it is first asked for, and told what it has missed."""
         if kind not in self._made:
             made = self._made[kind] = kind(self.state, self)

@@ -37,7 +37,7 @@ class Opened:
     """True if it holds only the first rows of the file."""
 
     @classmethod
-    def of(cls, request: Request, dataset: Dataset, is_preview: bool = False) -> "Opened":
+    def of(cls, request: Request, dataset: Dataset, is_preview: bool = False) -> Opened:
         """This takes a pass over the rows, so call it off the event loop."""
         most_k = dataset.points.distinct_rows(MAX_K)
         return cls(request, dataset, most_k, opening_direction(dataset), is_preview)

@@ -52,7 +52,7 @@ class Playback:
             self.colours = self.colours[self.steps[-1].lineage]
         self.steps, self.result = in_final_numbers(self.steps), result
 
-    def paint_after(self, other: "Playback") -> None:
+    def paint_after(self, other: Playback) -> None:
         """Take the colours of the clusters that `other` shares most rows with."""
         assert self.result and other.result
         self.colours = inherit_colours(other.result, other.colours, self.result)

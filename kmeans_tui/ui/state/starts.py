@@ -31,7 +31,7 @@ def start_from(dataset: Dataset, centers: Floats, backdrop: Backdrop) -> FromCen
     steps = np.abs(space.backward(centers + cell) - values)
     return FromCenters(
         tuple(
-            tuple(map(_rounded, center, step))
+            tuple(map(_rounded, center, step, strict=True))
             for center, step in zip(values.tolist(), steps.tolist(), strict=True)
         )
     )

@@ -179,7 +179,7 @@ class State:
     def is_exporting(self) -> bool:
         return bool(self._exports)
 
-    def export(self, outputs: "Outputs", force: bool) -> None:
+    def export(self, outputs: Outputs, force: bool) -> None:
         """Write the run in front, as it is now, whatever the user goes on to do."""
         opened, session = self.need_data(), self.session
         settings, finished, names_of = session.settings, self.clustering(), session.namer()

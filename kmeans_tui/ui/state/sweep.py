@@ -26,7 +26,7 @@ class Sweep:
     """None to go as far as the data calls for. Empty if the data has too few rows for any."""
     seed: int
     max_iter: int
-    latest: "choose.Sweep | None" = field(default=None, compare=False)
+    latest: choose.Sweep | None = field(default=None, compare=False)
     is_started: bool = field(default=False, compare=False)
     is_waiting: bool = field(default=False, compare=False)
     """For the rest of the rows: advice on the first ones alone would mislead."""
@@ -41,11 +41,11 @@ class Sweep:
         return self.latest.span if self.latest else self.k_range or range(1, 2)
 
     @property
-    def scores(self) -> "tuple[Score, ...]":
+    def scores(self) -> tuple[Score, ...]:
         return self.latest.scores if self.latest else ()
 
     @property
-    def advice(self) -> "Advice | None":
+    def advice(self) -> Advice | None:
         return self.latest.advice if self.latest else None
 
     @property
@@ -62,7 +62,7 @@ class Sweep:
                 self.latest = batch[-1]
                 changed()
 
-    def _sweeping(self) -> "Iterator[choose.Sweep]":
+    def _sweeping(self) -> Iterator[choose.Sweep]:
         # The advice is many modules, which the first picture need not wait for.
         from kmeans_tui.analysis.choose import sweeping
 

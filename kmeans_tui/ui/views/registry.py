@@ -25,14 +25,14 @@ MODES = {
 TITLES = TABS | MODES
 
 
-def view_in(folder: str) -> "type[View]":
+def view_in(folder: str) -> type[View]:
     """The class `RunView` for the folder `run`, and so on."""
     module = import_module(f"kmeans_tui.ui.views.{folder}.view")
     kind: type[View] = getattr(module, f"{folder.title()}View")
     return kind
 
 
-def folder_of(kind: "type[View]") -> str:
+def folder_of(kind: type[View]) -> str:
     return kind.__name__.removesuffix("View").lower()
 
 

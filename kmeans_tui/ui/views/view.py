@@ -1,7 +1,7 @@
 """What every view has in common, and what it may ask of the shell."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Protocol, TypeVar
+from typing import ClassVar, Protocol
 
 from rich.text import Text
 from textual.containers import Container
@@ -13,19 +13,17 @@ from kmeans_tui.ui.state.state import State
 from kmeans_tui.ui.views.registry import TABS, TITLES, folder_of
 from kmeans_tui.ui.widgets.pane import Drag, LinkedLine, Spot
 
-AnyView = TypeVar("AnyView", bound="View")
-
 
 class Shell(Protocol):
     @property
-    def front(self) -> "View":
+    def front(self) -> View:
         """The view that is on screen."""
 
     def look(self) -> Look: ...
 
-    def view(self, kind: type[AnyView]) -> AnyView: ...
+    def view[AnyView: View](self, kind: type[AnyView]) -> AnyView: ...
 
-    def show(self, view: "View") -> None: ...
+    def show(self, view: View) -> None: ...
 
     def reconcile(self) -> None:
         """Catch up now, for a command that goes on to use the run that it has just asked for."""

@@ -20,7 +20,7 @@ from kmeans_tui.ui.commands import Action
 class Spot:
     """A cell, counted from the top left inside a pane's border. It can lie beyond the pane."""
 
-    pane: "Pane"
+    pane: Pane
     column: int
     row: int
     button: int = 1
@@ -74,7 +74,7 @@ class LinkedLine:
             for i in range(cells)
         ]
 
-    def extend(self, other: "LinkedLine") -> None:
+    def extend(self, other: LinkedLine) -> None:
         for link in other.links():
             assert link.columns is not None
             columns = range(self._width + link.columns.start, self._width + link.columns.stop)

@@ -40,7 +40,7 @@ def find_shapes(table: Points) -> Shapes | None:
     is_dense = (cut.sizes >= np.median(cut.sizes) / 2)[cut.labels]
     rows, labels = table.values[is_dense], np.unique(cut.labels[is_dense], return_inverse=True)[1]
     valleys = find_valleys(rows, np.ones(len(rows)), labels)
-    shapes = valleys.joined(labels.max() + 1, valleys.depths >= EMPTY)[labels]
+    shapes = valleys.joined(int(labels.max()) + 1, valleys.depths >= EMPTY)[labels]
     is_large = np.bincount(shapes) >= LEAST_SHARE * len(rows)
     count, is_inside = int(is_large.sum()), is_large[shapes]
     if count < 2 or 3 * count > pieces or is_inside.mean() < 1 - LEAST_SHARE:

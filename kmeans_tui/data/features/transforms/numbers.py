@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from typing import Any, ClassVar, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from kmeans_tui.data.features.transforms.base import Transform
 from kmeans_tui.data.features.values import Values
 from kmeans_tui.errors import InputError
 
-Scaling: TypeAlias = Literal["tamed", "standard", "shared", "flag", "minmax", "none", "raw"]
+type Scaling = Literal["tamed", "standard", "shared", "flag", "minmax", "none", "raw"]
 WORDS: dict[Scaling, str] = {
     "tamed": "standardized",
     "standard": "standardized",

@@ -48,7 +48,6 @@ REFUSED = {
     rb"\0\0\x27\x0a": "a shapefile",
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
-    rb"\x28\xb5\x2f\xfd": "a zstd archive",
     rb"\x04\x22\x4d\x18": "an LZ4 archive",
     rb"\x1f\x9d": "an archive made by Unix compress",
     rb"7z\xbc\xaf": "a 7z archive",

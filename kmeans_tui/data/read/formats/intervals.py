@@ -64,7 +64,7 @@ def _is_readable(scan: pl.LazyFrame) -> bool:
     """An ordinary struct may have the same fields as an interval."""
     try:
         scan.head(1).collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+    except pl.exceptions.PolarsError, pl.exceptions.PanicException:
         return False
     return True
 

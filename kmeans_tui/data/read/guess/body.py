@@ -3,14 +3,13 @@
 import re
 from collections import Counter
 from itertools import islice
-from typing import TypeAlias
 
 from kmeans_tui.data.read.spelling import is_missing, is_number
 
 HEAD_ROWS = 120
 COLUMNS_JUDGED = 60
 
-Row: TypeAlias = list[str]
+type Row = list[str]
 
 
 def filled(row: Row) -> int:

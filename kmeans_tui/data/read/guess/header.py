@@ -10,14 +10,13 @@ A row under the header that names no columns stays in the table, so that no row 
 
 import re
 from itertools import pairwise, takewhile
-from typing import TypeAlias
 
 from kmeans_tui.data.read.guess.body import Body, Row, filled, is_rule, tally
 from kmeans_tui.data.read.guess.headings import is_units, split_header, told_apart
 from kmeans_tui.data.read.spelling import UNIT, is_missing
 from kmeans_tui.data.table import DISTANCE_COLUMN
 
-Lines: TypeAlias = dict[int, Row]
+type Lines = dict[int, Row]
 
 ROWS_COMPARED = 20
 # The start of a line such as "Exported,2024-01-05".

@@ -1,7 +1,6 @@
 """The columns of the Rows view, and their cells for the rows on screen."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 from rich.cells import cell_len
 
@@ -12,7 +11,7 @@ from kmeans_tui.present.tables import Cell, Grid, Heading
 from kmeans_tui.text import number, shortened
 from kmeans_tui.ui.views.rows.browser import Page
 
-Field: TypeAlias = Figure | Column
+type Field = Figure | Column
 
 WIDEST_CELL = 24
 
