@@ -4,7 +4,7 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 from kmeans_tui.core.points import Points, label_type
-from kmeans_tui.core.threads import over_blocks
+from kmeans_tui.core.threads import over_even_blocks
 from kmeans_tui.core.totals import Totals
 
 # Below this many cells, exact sums cost no more than the shortcuts that stand in for them.
@@ -71,7 +71,9 @@ class Lloyd:
         if 3 * len(due) > 2 * points.n:
             moves = points.map(self._look_again)
         else:
-            moves = over_blocks(lambda at: self._look_again(due[at]), len(due), points.block)
+            moves = over_even_blocks(
+                lambda at: self._look_again(due[at]), len(due), points.block, self.centers.size
+            )
         if not any(len(movers) for movers, _ in moves):
             return 0
         movers, left = map(np.concatenate, zip(*moves, strict=True))

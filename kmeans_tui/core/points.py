@@ -3,14 +3,14 @@
 import math
 import threading
 from collections.abc import Callable, Hashable
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms, typical_row
+from kmeans_tui.core.arrays import CELLS_WORTH_A_CALL, Floats, Ints, squared_norms, typical_row
 from kmeans_tui.core.checks import as_matrix, as_weights
 from kmeans_tui.core.distances import (
     Nearest,
@@ -196,9 +196,7 @@ class Points:
         if len(labels) < self.block or not self._is_near_zero:
             return self._add_up(self.rows, labels, k, numbers)
         # Centering the sums saves centering every row.
-        totals = self._add_up(
-            lambda which: _select(self.values, which).astype(float, copy=False), labels, k, numbers
-        )
+        totals = self._add_up(partial(_select, self.values), labels, k, numbers)
         totals.sums = (totals.sums - totals.masses[:, None] * self.origin) / self.unit
         return totals
 
@@ -214,18 +212,28 @@ class Points:
     ) -> Totals:
         def of_block(part: slice) -> Totals:
             which = part if numbers is None else numbers[part]
-            return Totals.of(read(which), labels[part], k, self.masses_of(which))
+            return Totals.of(
+                read(which).astype(float, copy=False), labels[part], k, self.masses_of(which)
+            )
 
-        if k * self.d < MANY_CENTER_CELLS or len(labels) <= min(SHORTEST_RUN, self.block):
+        are_few = len(labels) <= max(min(SHORTEST_RUN, self.block), CELLS_WORTH_A_CALL * k / self.d)
+        if k * self.d < MANY_CENTER_CELLS or are_few:
             return reduce(add, each_block(of_block, len(labels), self.block))
-        # In order of label, a run of rows holds few clusters, and a small product adds them up.
+        # In order of label, a run of rows holds few clusters, each in one stretch.
         order = labels.argsort(kind="stable")
+
+        def sum_of(which: Ints) -> Floats:
+            rows, masses = read(which), self.masses_of(which)
+            total: Floats = (
+                np.einsum("ij->j", rows, dtype=float) if masses is None else masses @ rows
+            )
+            return total
 
         def of_run(part: slice) -> tuple[Ints, Floats]:
             at = order[part]
             which = at if numbers is None else numbers[at]
-            clusters, local = np.unique(labels[at], return_inverse=True)
-            return clusters, group_sums(read(which), local, len(clusters), self.masses_of(which))
+            clusters, firsts = np.unique(labels[at], return_index=True)
+            return clusters, np.array([sum_of(rows) for rows in np.split(which, firsts[1:])])
 
         sums = np.zeros((k, self.d))
         for clusters, some_sums in each_block(of_run, len(labels), self.sorted_run(len(labels), k)):

@@ -5,7 +5,7 @@ import numpy as np
 from kmeans_tui.core.arrays import Floats, Ints, spaced_sample, squared_norms
 from kmeans_tui.core.lloyd import COSTLY_LOOK, Lloyd
 from kmeans_tui.core.points import Points
-from kmeans_tui.core.threads import over_blocks
+from kmeans_tui.core.threads import over_even_blocks
 
 MOMENTUM = 0.85
 MOST_ITERATIONS = 3000
@@ -104,7 +104,7 @@ class _Sketch:
             due = due[self.labels.take(due).argsort(kind="stable")]
             look, block = self._look_nearby, self._points.sorted_run(len(due), len(self.centers))
         former = self.labels.take(due)
-        over_blocks(lambda at: look(due[at]), len(due), block)
+        over_even_blocks(lambda at: look(due[at]), len(due), block, self.centers.size)
         (changed,) = (self.labels.take(due) != former).nonzero()
         if not len(changed):
             return False

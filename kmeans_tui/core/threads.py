@@ -4,6 +4,7 @@ Work is cut by the size of the data alone and put together in order, with BLAS h
 thread, so every sum is taken in the same order on any number of threads.
 """
 
+import math
 import os
 import threading
 from collections import deque
@@ -16,6 +17,8 @@ from kmeans_tui.core.blas import single_threaded_blas as single_threaded_blas
 from kmeans_tui.core.machine import allowed_cores
 
 MOST_THREADS = 8
+# So many multiplications take longer than handing them to a thread.
+WORK_WORTH_A_THREAD = 2_000_000
 
 stop_signal: ContextVar[threading.Event | None] = ContextVar("stop_signal", default=None)
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
@@ -105,3 +108,15 @@ def over_blocks[Answer](work: Callable[[slice], Answer], n: int, block: int) -> 
             check_cancelled()
             return [work(slice(0, n))]
         return list(each_block(work, n, block))
+
+
+def over_even_blocks[Answer](
+    work: Callable[[slice], Answer], n: int, block: int, work_per_row: int
+) -> list[Answer]:
+    """The same for costly rows: in an even number of equal blocks, which keeps two threads busy."""
+    count = 2 * math.ceil(n / block / 2)
+    if n < 2 or n // count * work_per_row < WORK_WORTH_A_THREAD:
+        return over_blocks(work, n, block)
+    blocks = (slice(n * at // count, n * (at + 1) // count) for at in range(count))
+    with single_threaded_blas:
+        return list(in_parallel(work, blocks))

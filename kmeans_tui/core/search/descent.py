@@ -12,7 +12,7 @@ from kmeans_tui.core.arrays import Bools, Floats, Ints, group_sums, squared_norm
 from kmeans_tui.core.distances import SCREENED_CELLS, direct_squared, least_scores, lift_centers
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import draw
-from kmeans_tui.core.threads import check_cancelled, over_blocks
+from kmeans_tui.core.threads import check_cancelled, over_even_blocks
 
 # Every WCSS here is good to about this share.
 PRECISION = 1e-4
@@ -161,7 +161,7 @@ def _in_blocks[Answer](
     """A block's scores take little memory, or it has enough rows for a wide product to run well."""
     block = max(256, 4 * min(data.d, 256), SCREENED_CELLS // centers)
     if block * centers * data.d >= LEAST_WORK_FOR_THREADS:
-        return over_blocks(work, data.m, block)
+        return over_even_blocks(work, data.m, block, centers * data.d)
     check_cancelled()
     return [work(slice(at, min(at + block, data.m))) for at in range(0, data.m, block)]
 
