@@ -8,7 +8,7 @@ from threadpoolctl import ThreadpoolController, threadpool_limits
 import kmeans_tui
 from kmeans_tui.core import blas, machine
 from kmeans_tui.core.blas import single_threaded_blas
-from kmeans_tui.core.threads import in_parallel
+from kmeans_tui.core.threads import in_parallel, over_even_blocks
 from tests.support import blobs
 
 
@@ -112,3 +112,12 @@ def test_the_tightest_cpu_limit_of_nested_groups_holds(own, files, cores, tmp_pa
     monkeypatch.setattr(machine, "CONTROL_GROUPS", tmp_path)
     monkeypatch.setattr(machine, "OWN_CONTROL_GROUPS", tmp_path / "own")
     assert machine.allowed_cores() == cores
+
+
+@pytest.mark.parametrize("n", [0, 1, 2, 3, 99, 100, 101, 1001])
+@pytest.mark.parametrize("work_per_row", [1, 10**9])
+@pytest.mark.parametrize("block", [2, 100])
+def test_even_blocks_take_each_row_once_and_in_order(n, work_per_row, block):
+    blocks = over_even_blocks(lambda part: range(n)[part], n, block, work_per_row)
+    assert [row for rows in blocks for row in rows] == list(range(n))
+    assert all(0 < len(rows) <= block for rows in blocks)
