@@ -94,7 +94,9 @@ def are_missing(cells: pl.Series) -> pl.Series:
 def readings(cells: pl.Series) -> dict[str, pl.Series]:
     """The cells as numbers under each decimal mark; null where they are not numbers that way."""
     bare = cells.str.strip_chars()
-    decorated = bare.str.contains(r"[^-0-9.,]|.-").arg_true()
+    # Codes such as C0042 are many and all differ, and only a sign can put a letter before a number.
+    is_code = bare.str.contains(r"^[A-Za-z][ -~]*$") & ~bare.str.contains(rf"^(?:{SIGNS})")
+    decorated = (bare.str.contains(r"[^-0-9.,]|.-") & ~is_code).arg_true()
     if len(decorated):
         texts = bare.gather(decorated)
         distinct = texts.unique()

@@ -16,7 +16,13 @@ import polars as pl
 
 from kmeans_tui.core.arrays import Ints
 from kmeans_tui.data.read.decoded import Decoded
-from kmeans_tui.data.read.formats.text_rows import LONGEST_ROW, Dialect, lines_of, whole_lines
+from kmeans_tui.data.read.formats.text_rows import (
+    LONGEST_ROW,
+    Dialect,
+    is_well_quoted,
+    lines_of,
+    whole_lines,
+)
 from kmeans_tui.data.read.grid import Batch, Layout
 from kmeans_tui.data.read.guess.body import HEAD_ROWS, Row, filled, starts_like_a_comment, tally
 from kmeans_tui.data.read.guess.totals import is_note
@@ -38,9 +44,6 @@ class Blocks:
         self._text, self._dialect, self._layout = text, dialect, layout
         self._width = len(layout.headings)
         self._separator = dialect.character
-        apart = re.escape(self._separator.encode())
-        quoted = rb'(?<![^%s\n])"(?:[^"]++|"")*+"(?![^%s\r\n])' % (apart, apart)
-        self._well_quoted = re.compile(rb'(?:[^"]++|%s)*+' % quoted)
         # Our own header fixes the width, and keeps Polars from taking the text for a zip stream.
         self._header = self._separator.join(f'"{i}"' for i in range(self._width)).encode() + b"\n"
 
@@ -95,9 +98,9 @@ class Blocks:
             while quotes % 2 and end:
                 start = block.rfind(b"\n", 0, end - 1) + 1
                 quotes, end = quotes - block.count(b'"', start, end), start
-            if not end or not self._well_quoted.fullmatch(block, 0, end):
+            if not end or not is_well_quoted(block[:end], self._separator):
                 return None
-            if end < len(block) and not self._well_quoted.fullmatch(block[end:] + b'"'):
+            if end < len(block) and not is_well_quoted(block[end:] + b'"', self._separator):
                 return None
         rows = block[:end]
         if b"\r" in rows and _LONE_RETURN.search(rows):

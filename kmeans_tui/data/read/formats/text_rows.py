@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
+
 from kmeans_tui.data.read.decoded import Decoded
 from kmeans_tui.data.read.guess.body import Row
 from kmeans_tui.errors import InputError
@@ -41,6 +43,17 @@ def whole_lines(text: Decoded, size: int) -> Iterator[tuple[bytes, float]]:
 
 def lines_of(block: bytes) -> list[str]:
     return io.StringIO(block.decode(), newline="").readlines()
+
+
+def is_well_quoted(rows: bytes, separator: str) -> bool:
+    """Whether every quotation mark opens a cell, closes one, or is doubled inside one."""
+    characters = np.frombuffer(b"\n" + rows + b"\n", np.uint8)
+    quotes = np.flatnonzero(characters == ord('"'))
+    # A doubled mark counts as closing the cell and opening it again.
+    before, after = characters[quotes[::2] - 1].tobytes(), characters[quotes[1::2] + 1].tobytes()
+    allowed = f'{separator}"\n'.encode()
+    strays = before.translate(None, allowed) + after.translate(None, allowed + b"\r")
+    return len(quotes) % 2 == 0 and not strays
 
 
 @dataclass(frozen=True)
