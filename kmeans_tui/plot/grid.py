@@ -26,11 +26,12 @@ class GridText:
             any(row[column].heat is not None for row in grid.rows)
             for column in range(len(grid.headings))
         ]
-        headings = map(
-            self._heading, grid.headings, are_shaded, [colours] * len(grid.headings), strict=True
-        )
+        headings = [
+            self._heading(heading, is_shaded, colours)
+            for heading, is_shaded in zip(grid.headings, are_shaded, strict=True)
+        ]
         self._texts = [
-            list(headings),
+            headings,
             *([self._cell(cell, colours) for cell in row] for row in grid.rows),
         ]
         self.widths = [

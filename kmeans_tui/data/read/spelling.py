@@ -94,9 +94,8 @@ def are_missing(cells: pl.Series) -> pl.Series:
 def readings(cells: pl.Series) -> dict[str, pl.Series]:
     """The cells as numbers under each decimal mark; null where they are not numbers that way."""
     bare = cells.str.strip_chars()
-    # Codes such as C0042 are many and all differ, and only a sign can put a letter before a number.
-    is_code = bare.str.contains(r"^[A-Za-z][ -~]*$") & ~bare.str.contains(rf"^(?:{SIGNS})")
-    decorated = (bare.str.contains(r"[^-0-9.,]|.-") & ~is_code).arg_true()
+    decorated = bare.str.contains(r"[^-0-9.,]|.-").arg_true()
+    decorated = decorated.filter(~_are_codes(bare.gather(decorated)))
     if len(decorated):
         texts = bare.gather(decorated)
         distinct = texts.unique()
@@ -110,6 +109,11 @@ def readings(cells: pl.Series) -> dict[str, pl.Series]:
         numbers = as_machines_write(bare.gather(rows), mark).cast(float, strict=False)
         found[mark] = numbers.clear(len(bare)).scatter(rows, numbers)
     return found
+
+
+def _are_codes(cells: pl.Series) -> pl.Series:
+    """Such as C0042, which are many and all differ. Only a sign puts a letter before a number."""
+    return cells.str.contains(r"^[A-Za-z][ -~]*$") & ~cells.str.contains(rf"^(?:{SIGNS})")
 
 
 def as_machines_write(numbers: pl.Series, mark: str) -> pl.Series:
