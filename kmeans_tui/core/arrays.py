@@ -18,7 +18,7 @@ CELLS_WORTH_A_CALL = 2500
 
 def squared_norms(vectors: Floats) -> Floats:
     """Squared length along the last axis."""
-    norms: Floats = np.einsum("...i,...i->...", vectors, vectors)
+    norms: Floats = np.vecdot(vectors, vectors)
     return norms
 
 
@@ -46,7 +46,7 @@ def group_sums(rows: Floats, labels: Ints, k: int, weights: Floats | None = None
     if weights is not None:
         rows = rows * weights[:, None]
     if d > 3:
-        cells = (labels * d)[:, None] + np.arange(d)
+        cells = np.arange(k * d).reshape(k, d).take(labels, axis=0)
         return np.asarray(np.bincount(cells.ravel(), rows.ravel(), k * d), float).reshape(k, d)
     return np.array([np.bincount(labels, column, k) for column in rows.T], float).T
 

@@ -1,6 +1,7 @@
 """Nearest centers by matrix product, with a bound on what rounding can have done."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ def lift_rows(rows: Floats, out: Floats) -> Floats:
 def lift_centers(centers: Floats, dtype: Any, shrink: float = 1.0) -> Floats:
     """[-2c, |c|², 1], whose product with a lifted row is their squared distance."""
     lifted = np.empty((*centers.shape[:-1], centers.shape[-1] + 2), dtype)
-    np.multiply(centers, -2, out=lifted[..., :-2], casting="same_kind")
+    lifted[..., :-2] = centers * -2
     lifted[..., -2] = squared_norms(centers) * shrink
     lifted[..., -1] = shrink
     return lifted
@@ -54,6 +55,16 @@ def least_scores(scores: Floats) -> tuple[Ints, Floats]:
     packed |= np.arange(k, dtype=whole)[:, None]
     least = np.minimum.reduce(packed, axis=-2)
     return least & index_bits, least.view(scores.dtype)
+
+
+def greatest_in_each_row(scores: Floats, count: int) -> Ints:
+    """Where the `count` greatest of each row of `scores` are, in the same way. Spoils `scores`."""
+    n, whole = scores.shape[1], f"i{scores.itemsize}"
+    packed = scores.view(whole)
+    packed &= ~_index_bits(n)
+    packed |= np.arange(n, dtype=whole)
+    packed.partition(n - count, axis=1)
+    return packed[:, n - count :] & _index_bits(n)
 
 
 def _index_bits(k: int) -> int:
@@ -94,6 +105,7 @@ def least_distances(rows: Floats, centers: Floats, norms: Floats | None = None) 
     return distances
 
 
+@cache
 def _product_error(d: int, dtype: Any) -> float:
     """A product is off by at most this many times |x|² + |c|²."""
     return (d + 5) * float(np.finfo(dtype).eps)

@@ -108,6 +108,9 @@ class Lloyd:
 
     def update(self) -> None:
         """Move each center to the mean of its points."""
+        if not self._needs_exact_sums and self._wcss_from_sums() is None:
+            self._needs_exact_sums = True
+            self._add_up_afresh()
         self.move_to(self.means())
 
     def move_to(self, centers: Floats) -> None:
@@ -162,15 +165,19 @@ class Lloyd:
 
     def wcss(self) -> float:
         """The weighted sum of squared distances from the points to their centers."""
-        points, centers = self.points, self.centers
-        if not self._needs_exact_sums:
-            sums, masses = self.totals.sums, self.totals.masses[:, None]
-            wcss = points.total_square - float(np.vdot(centers, 2 * sums - masses * centers))
-            if wcss > LEAST_SAFE_SHARE * points.total_square:
-                return wcss
-            self._needs_exact_sums = True
-            self._add_up_afresh()
-        return points.weighted_sum(points.squared_distances(centers, self.labels))
+        wcss = None if self._needs_exact_sums else self._wcss_from_sums()
+        if wcss is None:
+            return self.points.weighted_sum(
+                self.points.squared_distances(self.centers, self.labels)
+            )
+        return wcss
+
+    def _wcss_from_sums(self) -> float | None:
+        """None if the clusters are so tight, for their distances, that it would lose its digits."""
+        sums, masses = self.totals.sums, self.totals.masses[:, None]
+        total = self.points.total_square
+        wcss = total - float(np.vdot(self.centers, 2 * sums - masses * self.centers))
+        return wcss if wcss > LEAST_SAFE_SHARE * total else None
 
 
 def _uneven(masses: Floats | None) -> bool:

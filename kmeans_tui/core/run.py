@@ -1,6 +1,7 @@
 """One run from start to finish, as a series of steps."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,9 @@ from kmeans_tui.errors import InputError
 
 # Lloyd on a sample hands over to the search once an iteration gains less than this share.
 LEAST_GAIN_ON_SAMPLE = 0.01
+
+type Pending = Callable[[], Step]
+"""Makes the latest step, until the run goes on. A step that nobody looks at is never made."""
 
 
 class Run:
@@ -64,9 +68,10 @@ class Run:
         while True:
             # Held for each step but not between them, where the caller's own code runs.
             with single_threaded_blas:
-                step = next(self._steps, None)
-            if step is None:
-                return
+                pending = next(self._steps, None)
+                if pending is None:
+                    return
+                step = pending()
             yield step
 
     def result(self) -> Result:
@@ -76,12 +81,12 @@ class Run:
         assert self._result is not None
         return self._result
 
-    def _textbook(self, start: Floats) -> Iterator[Step]:
-        yield self._step("start", start)
+    def _textbook(self, start: Floats) -> Iterator[Pending]:
+        yield partial(self._step, "start", start)
         yield from self._descend(Lloyd(self._points, start), self._points.n)
 
-    def _searched(self, start: Floats, sample: Sample) -> Iterator[Step]:
-        yield self._step("start", start)
+    def _searched(self, start: Floats, sample: Sample) -> Iterator[Pending]:
+        yield partial(self._step, "start", start)
         if sample.is_whole_table or not self._max_iter:
             lloyd = Lloyd(self._points, start)
             yield from self._descend(lloyd, self._points.n, final=False)
@@ -96,7 +101,7 @@ class Run:
                 lloyd = yield from self._search_on_sample(reached, sample)
         yield from self._descend(lloyd, None)
 
-    def _search_every_row(self, lloyd: Lloyd, data: Weighted) -> Generator[Step, None, Lloyd]:
+    def _search_every_row(self, lloyd: Lloyd, data: Weighted) -> Generator[Pending, None, Lloyd]:
         if self._thorough and is_tiny(data):
             for centers in relocations(data, lloyd.centers, self._rng):
                 lloyd = yield from self._adopt(
@@ -114,49 +119,55 @@ class Run:
 
     def _adopt(
         self, lloyd: Lloyd, centers: Floats, moved: tuple[int, ...]
-    ) -> Generator[Step, None, Lloyd]:
+    ) -> Generator[Pending, None, Lloyd]:
         """Go on from `centers`, in a step, if they prove better on every row."""
         candidate = Lloyd(self._points, centers)
         if candidate.wcss() >= lloyd.wcss():
             return lloyd
-        yield self._lloyd_step("relocate", candidate, centers, moved=moved)
+        yield partial(self._lloyd_step, "relocate", candidate, centers, moved=moved)
         return candidate
 
     def _search_on_sample(
         self, reached: Clusterings, sample: Sample
-    ) -> Generator[Step, None, Lloyd]:
+    ) -> Generator[Pending, None, Lloyd]:
         centers, search = reached.centers[0], self._search(reached, sample.data)
         for better in search.improvements():
             order, moved = matched(centers, better.centers[0])
             centers, masses = better.centers[0, order], better.masses[0, order]
             shown = sample.widen(centers)
-            yield self._sample_step(
-                "relocate", shown, float(better.wcss[0]), masses, shown, moved=moved
+            yield partial(
+                self._sample_step,
+                "relocate",
+                shown,
+                float(better.wcss[0]),
+                masses,
+                shown,
+                moved=moved,
             )
         if sample.narrowed:
             lloyd = refined(sample.narrowed.settled(self._points, centers))
         else:
             winner = truly_best(self._points, sample, search.finalists)
             lloyd = refined(Lloyd(self._points, winner[matched(centers, winner)[0]]))
-        yield self._lloyd_step("refine", lloyd, lloyd.centers)
+        yield partial(self._lloyd_step, "refine", lloyd, lloyd.centers)
         return lloyd
 
     def _descend_on_sample(
         self, centers: Floats, sample: Sample
-    ) -> Generator[Step, None, Clusterings]:
+    ) -> Generator[Pending, None, Clusterings]:
         data, about = sample.data, sample.data.total_square
         while True:
             ahead = iterate(data, sample.narrow(centers)[None], about)
             means, about = sample.widen(ahead.centers[0]), float(ahead.wcss[0])
             wcss = float(ahead.distances[0] @ data.weights) + data.hidden_wcss
-            yield self._sample_step("assign", centers, wcss, ahead.masses[0], centers)
+            yield partial(self._sample_step, "assign", centers, wcss, ahead.masses[0], centers)
             self._iterations += 1
-            yield self._sample_step("update", means, about, ahead.masses[0], centers)
+            yield partial(self._sample_step, "update", means, about, ahead.masses[0], centers)
             if about >= (1 - LEAST_GAIN_ON_SAMPLE) * wcss or self._iterations == self._max_iter:
                 return ahead
             centers = means
 
-    def _descend(self, lloyd: Lloyd, changed: int | None, final: bool = True) -> Iterator[Step]:
+    def _descend(self, lloyd: Lloyd, changed: int | None, final: bool = True) -> Iterator[Pending]:
         """Exact Lloyd, from an assignment that changed so many labels, or None if unknown."""
         while True:
             settled = changed == 0 and not lloyd.has_empty_cluster
@@ -168,16 +179,16 @@ class Run:
             if last:
                 yield self._finish(lloyd, changed or 0, settled)
             elif changed is not None:
-                yield self._lloyd_step("assign", lloyd, lloyd.centers, changed=changed)
+                yield partial(self._lloyd_step, "assign", lloyd, lloyd.centers, changed=changed)
             if last or settled:
                 return
             self._iterations += 1
             assigned_to = lloyd.centers
             lloyd.update()
-            yield self._lloyd_step("update", lloyd, assigned_to)
+            yield partial(self._lloyd_step, "update", lloyd, assigned_to)
             if lloyd.has_empty_cluster:
                 moved = tuple(lloyd.reseed().tolist())
-                yield self._lloyd_step("reseed", lloyd, assigned_to, moved=moved)
+                yield partial(self._lloyd_step, "reseed", lloyd, assigned_to, moved=moved)
             changed = lloyd.assign()
 
     def _number_by_size(self, lloyd: Lloyd) -> int:
@@ -186,7 +197,7 @@ class Run:
         lloyd.renumber(order)
         return lloyd.assign()
 
-    def _finish(self, lloyd: Lloyd, changed: int, converged: bool) -> Step:
+    def _finish(self, lloyd: Lloyd, changed: int, converged: bool) -> Pending:
         step = self._lloyd_step(
             "assign", lloyd, lloyd.centers, changed=changed, last=True, converged=converged
         )
@@ -200,7 +211,7 @@ class Run:
             iterations=self._iterations,
             converged=converged,
         )
-        return step
+        return lambda: step
 
     def _lloyd_step(self, kind: StepKind, lloyd: Lloyd, assigned_to: Floats, **facts: Any) -> Step:
         wcss, sizes, shares = lloyd.wcss(), lloyd.totals.sizes, lloyd.totals.shares

@@ -52,6 +52,9 @@ MOST_CENTER_CELLS = 200_000
 ROWS_PER_EXTRA_TRY = 200_000
 MOST_TRIES = 4
 FEWEST_TRIES = 2
+# Strangers that reach the same best are a sign that it is the best: a few, or most of many.
+SOME_AGREEING = 3
+MANY_AGREEING = 7
 
 
 @dataclass(frozen=True)
@@ -104,14 +107,14 @@ class Search:
         for _ in self._generations():
             if self._best < (1 - GAIN_WORTH_SHOWING) * shown:
                 shown = self._best
-                yield self._kept.pick(slice(1))
+                yield self._kept.first(1)
         if self._best < (1 - SAME_WCSS) * shown:
-            yield self._kept.pick(slice(1))
+            yield self._kept.first(1)
 
     @property
     def finalists(self) -> Clusterings:
         """The best few, which all differ."""
-        return self._kept.pick(slice(1 + CENTERS_IN_A_RUNOFF // self._k))
+        return self._kept.first(1 + CENTERS_IN_A_RUNOFF // self._k)
 
     @property
     def _best(self) -> float:
@@ -127,17 +130,20 @@ class Search:
         seeds = min(2 * self._k, self._data.m)
         rows = spread_out(self._data, self._effort.children, seeds, self._best, self._rng)
         wcss = self._raise(self._data.as_centers(rows), rival=2 * self._best)
-        # Strangers that agree on the best are as good a sign as a generation that gains nothing.
-        agreeing = np.count_nonzero(wcss <= (1 + GAIN_WORTH_A_GENERATION) * self._best)
-        failures = 0
-        if agreeing >= 3:
-            failures = self._effort.tries if agreeing == len(wcss) else 1
+        failures = self._failures_implied_by(wcss)
         generation = self._iterations
         while failures < self._effort.tries and self._can_afford(generation):
             yield
             before = self._best
             self._raise(self._crossed(), rival=float(self._kept.wcss[-1]))
             failures = 0 if self._best < (1 - GAIN_WORTH_A_GENERATION) * before else failures + 1
+
+    def _failures_implied_by(self, wcss: Floats) -> int:
+        """How many generations without a gain the agreement of the first children is worth."""
+        agreeing = np.count_nonzero(wcss <= (1 + GAIN_WORTH_A_GENERATION) * self._best)
+        if agreeing >= max(MANY_AGREEING, len(wcss) / 2):
+            return self._effort.tries
+        return 1 if agreeing >= SOME_AGREEING else 0
 
     def _crossed(self) -> Floats:
         """For each child: the centers of two parents, which may be the same, and some new ones."""

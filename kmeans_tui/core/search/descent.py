@@ -8,24 +8,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Bools, Floats, Ints, group_sums, squared_norms
-from kmeans_tui.core.distances import SCREENED_CELLS, direct_squared, least_scores, lift_centers
+from kmeans_tui.core.arrays import Floats, Ints, group_sums, squared_norms
+from kmeans_tui.core.distances import (
+    SCREENED_CELLS,
+    direct_squared,
+    greatest_in_each_row,
+    least_scores,
+    lift_centers,
+)
 from kmeans_tui.core.search.weighted import Weighted
 from kmeans_tui.core.seeding import draw
 from kmeans_tui.core.threads import check_cancelled, over_even_blocks
 
 # Every WCSS here is good to about this share.
 PRECISION = 1e-4
-MOMENTUM = 0.5
+MOMENTUM = 0.7
 # A clustering goes on descending while this many more gains like its last would make it a rival.
-HOPE = 4
+HOPE = 2
 # It must be able to join so many leaders of its stack, and gain this share of WCSS each time.
 LEADERS = 3
-LEAST_GAIN = 1e-3
+LEAST_GAIN = 2e-3
 MOST_LAPS = 20
-# With fewer multiplications than this in a block, threads only get in each other's way.
-LEAST_WORK_FOR_THREADS = 8_000_000
-MOST_CLUSTERS_BY_PRODUCT = 64
+# With fewer multiplications than this in an iteration, threads only get in each other's way.
+LEAST_WORK_FOR_THREADS = 30_000_000
+MOST_CLUSTERS_BY_PRODUCT = 32
 # Of the rows that change cluster, so many values are copied at a time.
 MOST_MOVED_CELLS = 1 << 18
 # What is left of a cluster's weight may be all rounding below this share of it.
@@ -46,8 +52,11 @@ class Clusterings(NamedTuple):
     distances: Floats
     """(b, m): squared, from each row to the center that it chose, before that moved."""
 
-    def pick(self, which: Ints | Bools | slice) -> Clusterings:
-        return Clusterings._make(field[which] for field in self)
+    def pick(self, which: Ints) -> Clusterings:
+        return Clusterings._make([field.take(which, axis=0) for field in self])
+
+    def first(self, count: int) -> Clusterings:
+        return Clusterings._make([field[:count] for field in self])
 
     def joined(self, *others: Clusterings) -> Clusterings:
         return Clusterings._make(map(np.concatenate, zip(self, *others, strict=True)))
@@ -55,42 +64,60 @@ class Clusterings(NamedTuple):
 
 def nearest_centers(
     data: Weighted, centers: Floats, about: float, before: Clusterings | None = None
-) -> tuple[Ints, Floats]:
-    """(b, m) labels and squared distances, for a (b, k, d) stack whose WCSS is near `about`.
+) -> tuple[Ints, Floats, Floats]:
+    """(b, m) labels and squared distances, and their (b,) weighted sums.
+
+    The (b, k, d) stack of `centers` is expected to have a WCSS near `about`.
 
     Given the clusterings `before`, a row also leaves its cluster when that pays only once the two
     centers have followed it (Hartigan's rule), which Lloyd's algorithm cannot see.
     """
     b, k, d = centers.shape
-    flat = centers.reshape(b * k, d)
+    # With every clustering's first center first, the least of k scores is one long operation.
+    flat = centers.swapaxes(0, 1).reshape(k * b, d)
     dtype = data.product_type(PRECISION * about)
     lifted = None if dtype is None else lift_centers(flat, dtype)
 
     def choose(part: slice) -> tuple[Ints, Floats]:
         if lifted is None:
-            scores = direct_squared(flat, data.rows[part]).reshape(b, k, -1)
+            scores = direct_squared(flat, data.rows[part]).reshape(k, -1)
         else:
-            scores = (lifted @ data.lifted(dtype)[:, part]).reshape(b, k, -1)
+            scores = (lifted @ data.lifted(dtype)[:, part]).reshape(k, -1)
         if before is None:
-            return least_scores(scores)
-        former, width = before.labels[:, part], scores.shape[2]
-        clusters = former + np.arange(0, b * k, k)[:, None]
-        weights = data.weights[part].astype(scores.dtype)
-        # A row pulls its own center towards it, so it is really further off than it looks.
-        others = before.masses.astype(scores.dtype).take(clusters) - weights
-        np.maximum(others, weights + np.finfo(scores.dtype).tiny, out=others)
-        own = clusters * width + np.arange(width)
-        staying = np.abs(scores.take(own))
-        scores.ravel()[own] = staying + staying * (2 * weights / others)
-        labels, distances = least_scores(scores)
-        return labels, np.where(labels == former, staying, distances)
+            labels, distances = least_scores(scores)
+        else:
+            labels, distances = _reconsidered(
+                scores, before.labels[:, part], before.masses, data.weights[part]
+            )
+        return labels.reshape(b, -1), distances.reshape(b, -1)
 
     blocks = _in_blocks(choose, data, b * k)
     labels, distances = blocks[0] if len(blocks) == 1 else map(np.hstack, zip(*blocks, strict=True))
-    least = float(data.weighted_sums(distances).min()) + data.hidden_wcss
+    wcss = data.weighted_sums(distances)
+    least = float(wcss.min()) + data.hidden_wcss
     if dtype and least < about / 10 and data.product_type(PRECISION * least) != dtype:
         # So small a WCSS may be all rounding.
         return nearest_centers(data, centers, least, before)
+    return labels, distances, wcss
+
+
+def _reconsidered(
+    scores: Floats, former: Ints, masses: Floats, weights: Floats
+) -> tuple[Ints, Floats]:
+    """Like `least_scores`, for rows that mostly stay in their (b, m) `former` clusters."""
+    k, columns = scores.shape
+    labels = former.astype(np.intp).ravel()
+    own = labels * columns
+    own += np.arange(columns)
+    distances = np.abs(scores.take(own))
+    scores.ravel()[own] = np.inf
+    # A row pulls its own center towards it, so it is really further off than it looks.
+    lightness = (2 / np.maximum(masses, 1e-30)).astype(scores.dtype)
+    pulls = lightness.take(former + np.arange(0, masses.size, k)[:, None])
+    pulls *= weights.astype(scores.dtype)
+    pulls += 1
+    (movers,) = (np.minimum.reduce(scores) < distances * pulls.ravel()).nonzero()
+    labels[movers], distances[movers] = least_scores(scores.take(movers, axis=1))
     return labels, distances
 
 
@@ -98,16 +125,18 @@ def iterate(
     data: Weighted, centers: Floats, about: float, before: Clusterings | None = None
 ) -> Clusterings:
     """Assign the rows to each set of `centers`, and take the means."""
-    labels, distances = nearest_centers(data, centers, about, before)
+    labels, distances, wcss = nearest_centers(data, centers, about, before)
     if before is None:
-        totals = _totals(data, labels, centers.shape[1], distances.dtype)
+        sums, masses = _totals(data, labels, centers.shape[1], distances.dtype)
     else:
-        totals = _changed_totals(data, labels, before)
-    masses = totals[..., -1:]
-    means = np.divide(totals[..., :-1], masses, out=centers.copy(), where=masses > 0)
-    gains = (masses[..., 0] * squared_norms(means - centers)).sum(axis=1)
-    wcss = np.maximum(data.weighted_sums(distances) - gains, 0) + data.hidden_wcss
-    return Clusterings(means, masses[..., 0], wcss, labels, distances)
+        sums, masses = _changed_totals(data, labels, before)
+    if masses.all():
+        means = sums / masses[..., None]
+    else:
+        means = np.divide(sums, masses[..., None], out=centers.copy(), where=masses[..., None] > 0)
+    gains = np.vecdot(masses, squared_norms(means - centers))
+    wcss = np.maximum(wcss - gains, 0) + data.hidden_wcss
+    return Clusterings(means, masses, wcss, labels, distances)
 
 
 def descend(data: Weighted, centers: Floats, about: float, rival: float) -> tuple[Clusterings, int]:
@@ -127,8 +156,11 @@ def descend(data: Weighted, centers: Floats, about: float, rival: float) -> tupl
         goes_on = (gains > LEAST_GAIN * ahead.wcss) & (ahead.wcss - HOPE * gains < rival)
         centers = running.centers
         if not goes_on.all():
-            finished += [ahead.pick((gains > 0) & ~goes_on), running.pick(gains <= 0)]
-            ahead, centers = ahead.pick(goes_on), centers[goes_on]
+            has_gained = gains > 0
+            finished.append(ahead.pick((has_gained & ~goes_on).nonzero()[0]))
+            if not has_gained.all():
+                finished.append(running.pick((~has_gained).nonzero()[0]))
+            ahead, centers = ahead.pick(goes_on.nonzero()[0]), centers[goes_on]
         running = ahead
         if not len(centers):
             break
@@ -137,11 +169,11 @@ def descend(data: Weighted, centers: Floats, about: float, rival: float) -> tupl
 
 def far_rows(data: Weighted, distances: Floats, count: int, rng: np.random.Generator) -> Ints:
     """For each of b clusterings, `count` different rows, drawn by weight and squared distance."""
-    # Each row waits a random time, the shorter the greater its odds. The first to come are taken.
-    waits = rng.standard_exponential(distances.shape, np.float32) + 1e-8
-    speeds = distances * data.weights.astype(distances.dtype) / waits
-    fastest: Ints = speeds.argpartition(-count, axis=1)[:, -count:]
-    return np.sort(fastest, axis=1)
+    # Priority sampling: the rows whose odds are greatest once each is divided by a random number.
+    priorities = rng.random(distances.shape, np.float32)
+    priorities += 1e-8
+    np.divide(data.weights.astype(np.float32), priorities, out=priorities)
+    return np.sort(greatest_in_each_row(distances * priorities, count), axis=1)
 
 
 def spread_out(data: Weighted, b: int, k: int, about: float, rng: np.random.Generator) -> Ints:
@@ -160,20 +192,19 @@ def _in_blocks[Answer](
 ) -> list[Answer]:
     """A block's scores take little memory, or it has enough rows for a wide product to run well."""
     block = max(256, 4 * min(data.d, 256), SCREENED_CELLS // centers)
-    if block * centers * data.d >= LEAST_WORK_FOR_THREADS:
+    if data.m * centers * data.d >= LEAST_WORK_FOR_THREADS:
         return over_even_blocks(work, data.m, block, centers * data.d)
     check_cancelled()
     return [work(slice(at, min(at + block, data.m))) for at in range(0, data.m, block)]
 
 
-def _totals(data: Weighted, labels: Ints, k: int, dtype: np.dtype[Any]) -> Floats:
-    """(b, k, d + 1): each cluster's weighted sum of rows, then its weight."""
+def _totals(data: Weighted, labels: Ints, k: int, dtype: np.dtype[Any]) -> tuple[Floats, Floats]:
+    """Each cluster's weighted sum of rows as (b, k, d), and its weight as (b, k)."""
     b = len(labels)
-    clusters = labels + np.arange(0, b * k, k)[:, None]
     if k > MOST_CLUSTERS_BY_PRODUCT:
         sums = [group_sums(data.rows, each, k, data.weights) for each in labels]
-        masses = [np.bincount(each, data.weights, k) for each in labels]
-        return np.dstack([sums, masses])
+        return np.array(sums), np.array([np.bincount(each, data.weights, k) for each in labels])
+    clusters = labels + np.arange(0, b * k, k)[:, None]
     lifted = data.lifted(dtype.type)
 
     def add_up(part: slice) -> Floats:
@@ -183,23 +214,25 @@ def _totals(data: Weighted, labels: Ints, k: int, dtype: np.dtype[Any]) -> Float
         sums: Floats = members @ lifted[:-1, part].T
         return sums
 
-    totals: Floats = np.sum(_in_blocks(add_up, data, b * k), axis=0, dtype=float)
-    return totals.reshape(b, k, -1)
+    totals = np.sum(_in_blocks(add_up, data, b * k), axis=0, dtype=float).reshape(b, k, -1)
+    return totals[..., :-1], totals[..., -1]
 
 
-def _changed_totals(data: Weighted, labels: Ints, before: Clusterings) -> Floats:
+def _changed_totals(data: Weighted, labels: Ints, before: Clusterings) -> tuple[Floats, Floats]:
     """The same from the few rows that have changed cluster since `before`."""
-    b, k, _ = before.centers.shape
+    b, k, d = before.centers.shape
     (changed,) = (labels != before.labels).ravel().nonzero()
-    copies, movers = np.divmod(changed, data.m)
-    clusters = np.stack([labels.take(changed), before.labels.take(changed)]) + copies * k
-    totals = np.dstack([before.centers * before.masses[..., None], before.masses])
-    block = max(32, MOST_MOVED_CELLS // data.d)
-    for start in range(0, len(movers), block):
-        part = slice(start, start + block)
-        loads = data.loads(movers[part])
-        change = group_sums(np.concatenate([loads, -loads]), clusters[:, part].ravel(), b * k)
-        totals += change.reshape(b, k, -1)
-    masses = totals[..., -1]
+    sums, masses = before.centers * before.masses[..., None], before.masses.copy()
+    block = max(32, MOST_MOVED_CELLS // d)
+    for start in range(0, len(changed), block):
+        some = changed[start : start + block]
+        copies = some // data.m
+        movers = some - copies * data.m
+        weights = data.weights.take(movers)
+        loads = data.rows.take(movers, axis=0) * weights[:, None]
+        for of, add in (labels, np.add), (before.labels, np.subtract):
+            clusters = copies * k + of.take(some)
+            add.at(masses.ravel(), clusters, weights)
+            add(sums, group_sums(loads, clusters, b * k).reshape(b, k, d), out=sums)
     masses[masses <= LEAST_REMAINDER * before.masses] = 0
-    return totals
+    return sums, masses

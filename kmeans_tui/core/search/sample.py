@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kmeans_tui.core.arrays import Floats, Ints, group_sums, spaced_sample, squared_norms
+from kmeans_tui.core.arrays import Floats, Ints, spaced_sample
 from kmeans_tui.core.distances import pairwise_squared
 from kmeans_tui.core.points import Points, row_keys
 from kmeans_tui.core.search.breeding import UNNOTICED_WORK, WORK_PER_DISTANCE
-from kmeans_tui.core.search.descent import nearest_centers, spread_out
+from kmeans_tui.core.search.descent import spread_out
 from kmeans_tui.core.search.importance import draw_by_importance, every_row
 from kmeans_tui.core.search.narrowing import Narrowed
+from kmeans_tui.core.search.pooling import pooled
 from kmeans_tui.core.search.weighted import Weighted
-from kmeans_tui.core.seeding import draw, kmeans_plus_plus
+from kmeans_tui.core.seeding import kmeans_plus_plus
 
 LARGEST_UNSAMPLED = 2000
 FEWEST_AXES = 96
@@ -24,7 +25,7 @@ FEWEST_ROWS = 16
 ROWS_IF_BLURRED = 150
 FEWEST_POOLS = 24
 # Coarse pools hide much of what splitting a dense cloud would gain.
-FEWEST_POOLS_IN_ALL = 400
+FEWEST_POOLS_IN_ALL = 500
 MOST_ROWS_IN_A_POOL = 40
 # Rows that fill about seven dimensions or more have no near neighbours to be pooled with.
 MOST_BLUR = 0.35
@@ -99,14 +100,14 @@ def _sample(points: Points, detail: int, seed: int) -> Sample:
         # To leave out only a few rows would save little, and make every weight a guess.
         count = weighty if 2 * count > weighty else count
         return _without_copies(points, *draw_by_importance(points, count, rng, detail))
-    drawn = Sample.of(points, *draw_by_importance(points, count, rng, detail))
-    return _pool(
-        drawn, max(pools, min(drawn.data.m // MOST_ROWS_IN_A_POOL, int(distances / count))), rng
-    )
+    numbers, masses = draw_by_importance(points, count, rng, detail)
+    pools = max(pools, min(len(numbers) // MOST_ROWS_IN_A_POOL, int(distances / count)))
+    data, founders = pooled(points, numbers, masses, pools, rng)
+    return Sample(data, founders, len(numbers))
 
 
 def _blur_of_pools(points: Points) -> float:
-    """A typical row's squared distance to the nearest of 400 others, over that to one of ten.
+    """A typical row's squared distance to the nearest of 500 others, over that to one of ten.
 
     It is near 0 for rows on a line or a plane, and nears 1 as they fill more dimensions.
     """
@@ -128,33 +129,3 @@ def _without_copies(points: Points, numbers: Ints, masses: Floats) -> Sample:
     firsts, groups = np.unique([first_with[key] for key in keys], return_inverse=True)
     distinct = Sample.of(points, numbers[firsts], np.bincount(groups, masses).astype(float))
     return replace(distinct, draws=len(numbers))
-
-
-def _pool(sample: Sample, pools: int, rng: np.random.Generator) -> Sample:
-    """Gather the rows around founders, each round of which goes where rows are worst served."""
-    drawn = sample.data
-    rows, weights = drawn.rows, drawn.weights
-    founders = new = np.unique(draw(weights, pools // 8, rng))
-    labels, distances = np.zeros(drawn.m, np.intp), np.full(drawn.m, np.inf)
-    spread = drawn.total_square
-    while True:
-        (chosen,), (to_new,) = nearest_centers(drawn, rows[new][None], 10 * spread)
-        labels = np.where(to_new < distances, chosen + (len(founders) - len(new)), labels)
-        distances = np.minimum(distances, to_new)
-        distances[new] = 0
-        spread = float(weights @ distances)
-        if len(founders) >= 0.9 * pools or spread == 0:
-            break
-        more = min(len(founders) + 8, pools - len(founders))
-        # The tails have their pools by the last rounds, and the dense middle needs more of its own.
-        needs = distances if len(founders) < 0.4 * pools else np.sqrt(distances)
-        new = np.unique(draw(weights * needs, more, rng))
-        founders = np.concatenate([founders, new])
-    masses = np.bincount(labels, weights, len(founders)).astype(float)
-    used = masses > 0
-    # Measured from one of its own rows, a pool keeps its precision however far out it is.
-    offsets = rows - rows[founders].take(labels, axis=0)
-    shifts = group_sums(offsets, labels, len(founders), weights)[used] / masses[used, None]
-    hidden = float(weights @ squared_norms(offsets) - masses[used] @ squared_norms(shifts))
-    pooled = Weighted(rows[founders[used]] + shifts, masses[used], max(hidden, 0.0))
-    return Sample(pooled, sample.founders[founders[used]], sample.draws)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kmeans_tui.core.arrays import Floats, Ints, squared_norms
 from kmeans_tui.core.distances import direct_squared, lift_centers, lift_rows
-from kmeans_tui.core.points import VERY_WIDE, Points
+from kmeans_tui.core.points import EVERY_ROW, VERY_WIDE, Points
 
 
 class Weighted:
@@ -59,12 +59,12 @@ class Weighted:
             self._lifted[dtype] = lift_rows(self.rows, np.empty((self.d + 2, self.m), dtype).T).T
         return self._lifted[dtype]
 
-    def squared_distances(self, centers: Floats, slack: float) -> Floats:
+    def squared_distances(self, centers: Floats, slack: float, part: slice = EVERY_ROW) -> Floats:
         """(k, m) distances, in the cheapest way that leaves a WCSS good to within `slack`."""
         dtype = self.product_type(slack)
         if dtype is None:
-            return direct_squared(centers, self.rows)
-        squared: Floats = lift_centers(centers, dtype) @ self.lifted(dtype)
+            return direct_squared(centers, self.rows[part])
+        squared: Floats = lift_centers(centers, dtype) @ self.lifted(dtype)[:, part]
         return squared
 
     def totals(self, members: Floats) -> Floats:
