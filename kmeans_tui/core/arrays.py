@@ -11,7 +11,7 @@ type Bools = NDArray[np.bool_]
 
 # So few groups are added up quickest by a product with their members, some rows at a time.
 FEW_GROUPS = 12
-ROWS_IN_CACHE = 2048
+ROWS_IN_CACHE = 4096
 # More groups are added up one at a time, if they have this many cells on average.
 CELLS_WORTH_A_CALL = 2500
 
@@ -34,13 +34,13 @@ def group_sums(rows: Floats, labels: Ints, k: int, weights: Floats | None = None
             return np.array([ones[: len(group)] @ rows.take(group, axis=0) for group in groups])
         return np.array([weights.take(group) @ rows.take(group, axis=0) for group in groups])
     if k <= 32 and d > 3:
-        sums, identity = np.zeros((k, d)), np.eye(k)
+        sums, numbers = np.zeros((k, d)), np.arange(k, dtype=labels.dtype)[:, None]
         for start in range(0, n, ROWS_IN_CACHE):
             part = slice(start, start + ROWS_IN_CACHE)
-            members = identity.take(labels[part], axis=0)
+            members = (labels[part] == numbers).astype(float)
             if weights is not None:
-                members *= weights[part, None]
-            sums += members.T @ rows[part]
+                members *= weights[part]
+            sums += members @ rows[part]
         return sums
     labels = labels.astype(np.intp, copy=False)
     if weights is not None:

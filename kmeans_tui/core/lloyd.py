@@ -16,6 +16,9 @@ COSTLY_LOOK = 2_000
 # One in so many centers may be set apart for having moved furthest.
 CENTERS_PER_LEAPER = 10
 
+type Labelling = tuple[Ints, Totals]
+"""Labels much like those to come, with their totals. They spare adding up every row."""
+
 
 class Lloyd:
     """The state of one run, in the coordinates of `points`.
@@ -25,13 +28,8 @@ class Lloyd:
     it is next due, and an iteration looks only at the points that are due.
     """
 
-    def __init__(
-        self, points: Points, centers: Floats, like: tuple[Ints, Totals] | None = None
-    ) -> None:
-        """Begin with every point assigned to `centers`.
-
-        Labels `like` those to come, with their totals, spare adding up every row.
-        """
+    def __init__(self, points: Points, centers: Floats, like: Labelling | None = None) -> None:
+        """Begin with every point assigned to `centers`."""
         self.points = points
         self.centers = centers
         self.k = len(centers)
@@ -46,14 +44,7 @@ class Lloyd:
         self._needs_exact_sums = points.values.size <= FEW_CELLS or _uneven(points.masses)
 
         points.map(self._look)
-        if like is None or self._needs_exact_sums:
-            self.totals = points.totals(self.labels, self.k)
-        else:
-            labels, totals = like
-            (movers,) = (self.labels != labels).nonzero()
-            self.totals = totals + points.transfer(
-                movers, labels[movers], self.labels[movers], self.k
-            )
+        self._add_up(like)
 
     @property
     def has_empty_cluster(self) -> bool:
@@ -64,7 +55,7 @@ class Lloyd:
         """For each point, at least how much further its second nearest center is."""
         return self._due_at - self._drift
 
-    def assign(self) -> int:
+    def assign(self, like: Labelling | None = None) -> int:
         """Give each point its nearest center. Returns how many changed."""
         points = self.points
         (due,) = (self._due_at <= self._drift * (1 + 1e-6)).nonzero()
@@ -77,8 +68,8 @@ class Lloyd:
         if not any(len(movers) for movers, _ in moves):
             return 0
         movers, left = map(np.concatenate, zip(*moves, strict=True))
-        if self._needs_exact_sums:
-            self._add_up_afresh()
+        if self._needs_exact_sums or like:
+            self._add_up(like)
         else:
             self.totals += points.transfer(movers, left, self.labels[movers], self.k)
         return len(movers)
@@ -99,8 +90,14 @@ class Lloyd:
         movers = changed + which.start if isinstance(which, slice) else which[changed]
         return movers, former[changed]
 
-    def _add_up_afresh(self) -> None:
-        self.totals = self.points.totals(self.labels, self.k)
+    def _add_up(self, like: Labelling | None = None) -> None:
+        if like is None or self._needs_exact_sums:
+            self.totals = self.points.totals(self.labels, self.k)
+            return
+        labels, totals = like
+        (movers,) = (self.labels != labels).nonzero()
+        change = self.points.transfer(movers, labels[movers], self.labels[movers], self.k)
+        self.totals = totals + change
 
     def means(self) -> Floats:
         """Each cluster's mean. An empty cluster keeps its center."""
@@ -110,7 +107,7 @@ class Lloyd:
         """Move each center to the mean of its points."""
         if not self._needs_exact_sums and self._wcss_from_sums() is None:
             self._needs_exact_sums = True
-            self._add_up_afresh()
+            self._add_up()
         self.move_to(self.means())
 
     def move_to(self, centers: Floats) -> None:

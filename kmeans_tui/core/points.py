@@ -108,7 +108,10 @@ class Points:
         return _power_of_two(reach)
 
     def inward(self, coordinates: Floats) -> Floats:
-        shifted = coordinates - self.origin if self._is_moved else coordinates.astype(float)
+        # Converting first is quicker than subtracting one type from another.
+        shifted = coordinates.astype(float)
+        if self._is_moved:
+            shifted -= self.origin
         if self.unit != 1:
             shifted /= self.unit
         return shifted

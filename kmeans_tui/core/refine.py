@@ -29,7 +29,7 @@ def refined(lloyd: Lloyd) -> Lloyd:
         sketch = _Sketch(lloyd, leeway, CAUTION)
         iterations += sketch.come_to_rest(MOST_ITERATIONS - iterations)
         lloyd.move_to(sketch.centers)
-        lloyd.assign()
+        lloyd.assign(like=(sketch.labels, sketch.totals))
         if np.array_equal(lloyd.labels, sketch.labels):
             break
         leeway = 0.0
@@ -64,7 +64,7 @@ class _Sketch:
         self._points, self._leeway = lloyd.points, leeway
         self._caution = min(1.0, caution * _typical_cosine(lloyd))
         self._looks_are_costly = lloyd.centers.size >= COSTLY_LOOK
-        self.centers, self._totals = lloyd.centers, lloyd.totals
+        self.centers, self.totals = lloyd.centers, lloyd.totals
         self.labels, self._rivals = lloyd.labels.copy(), lloyd.rivals.copy()
         # How far each center has gone, and the most that any two can have gone together.
         self._travelled, self._drift = np.zeros(lloyd.k, np.float32), 0.0
@@ -78,9 +78,9 @@ class _Sketch:
         Where a border cuts through a dense cloud, the centers creep the same way for hundreds of
         iterations. Overshooting by most of the last move (Nesterov's momentum) covers that ground.
         """
-        previous = self._totals.means(self.centers)
+        previous = self.totals.means(self.centers)
         for iteration in range(1, most):
-            means = self._totals.means(self.centers)
+            means = self.totals.means(self.centers)
             last_move, previous = means - previous, means
             still_downhill = np.vdot(last_move, means - self.centers) > 0
             self._move_to(means + MOMENTUM * last_move if still_downhill else means)
@@ -99,7 +99,10 @@ class _Sketch:
         due: Ints = (self._due_at_drift <= self._drift).nonzero()[0]
         look, block = self._look, self._points.block
         if self._looks_are_costly:
-            due = due[self._due_at_travel.take(due) <= self._travel_around(due)]
+            slack = self._due_at_travel.take(due) - self._travel_around(due)
+            # No two centers travel further than the drift, so the others can wait that long.
+            self._due_at_drift[due] = slack + self._drift
+            due = due[slack <= 0]
         if self.centers.size >= VERY_COSTLY_LOOK:
             due = due[self.labels.take(due).argsort(kind="stable")]
             look, block = self._look_nearby, self._points.sorted_run(len(due), len(self.centers))
@@ -109,7 +112,7 @@ class _Sketch:
         if not len(changed):
             return False
         movers = due[changed]
-        self._totals += self._points.transfer(
+        self.totals += self._points.transfer(
             movers, former[changed], self.labels[movers], len(self.centers)
         )
         return True

@@ -114,7 +114,7 @@ def _draw_evenly(odds: Floats, level: float, cells: Ints, rng: np.random.Generat
         order = cells[part].argsort(kind="stable")
         ends = np.minimum(odds[part].take(order) / level, 1).cumsum(dtype=float)
         steps = np.arange(first_steps[part.start // ROWS_IN_A_LINE], ends[-1])
-        drawn: Ints = np.unique(order[ends[:-1].searchsorted(steps, side="right")])
-        return drawn + part.start
+        drawn: Ints = np.unique(order[ends[:-1].searchsorted(steps, side="right")]) + part.start
+        return drawn
 
     return np.concatenate(over_blocks(of_part, len(odds), ROWS_IN_A_LINE))
