@@ -143,35 +143,49 @@ def lloyd():
     row("Geometric mean", "", "", "", "", f"**{geometric_mean(ratios):.1f}**", "")
 
 
-def faiss_fit(points, k):
+def faiss_fit(points, k, seed):
     """The WCSS of every row, which takes faiss one search after its training on a sample."""
-    model = loaded_faiss().Kmeans(points.shape[1], k)
+    model = loaded_faiss().Kmeans(points.shape[1], k, seed=seed)
     model.train(points)
     return model.index.search(points, 1)[0].sum(dtype=float)
 
 
+def over_three_seeds(fit):
+    """The mean time and WCSS. The seed decides how many iterations a fit takes."""
+    return np.mean([timed(partial(fit, seed)) for seed in range(3)], axis=0)
+
+
+def our_fit(points, k, seed):
+    return kmeans_tui.fit(points, k, seed=seed).wcss
+
+
+def their_fit(points, k, seed):
+    return KMeans(k, random_state=seed).fit(points).inertia_
+
+
 def embeddings():
-    """One fit of `embedded_topics`, with every peer at its defaults, to a label for each row.
+    """Three fits of `embedded_topics`, with every peer at its defaults, to a label for each row.
 
     faiss makes 25 iterations on at most 256 rows a center, and scikit-learn stops at a tolerance.
     We go on until no label changes. Our WCSS is given against theirs, so below zero is better.
     """
+    loaded_faiss()
     heading("Data", "K", "Time", "× faiss", "WCSS", "× `KMeans()`", "WCSS")
     ratios = []
     for n, d, k in EMBEDDINGS:
         points = embedded_topics(n, d)
-        ours, result = timed(partial(kmeans_tui.fit, points, k), 3)
-        faiss_time, faiss_wcss = timed(partial(faiss_fit, points, k), 3)
-        their_time, model = timed(partial(KMeans(k, random_state=0).fit, points))
+        ours, wcss = over_three_seeds(partial(our_fit, points, k))
+        faiss_time, faiss_wcss = over_three_seeds(partial(faiss_fit, points, k))
+        their_time, their_wcss = over_three_seeds(partial(their_fit, points, k))
         ratios.append((faiss_time / ours, their_time / ours))
         row(
             f"{n:,} × {d}",
             k,
             f"{ours:.1f} s",
             f"{faiss_time / ours:.2f}",
-            f"{result.wcss / faiss_wcss - 1:+.2%}",
+            f"{wcss / faiss_wcss - 1:+.2%}",
             f"{their_time / ours:.1f}",
-            f"{result.wcss / model.inertia_ - 1:+.2%}",
+            f"{wcss / their_wcss - 1:+.2%}",
         )
     to_faiss, to_theirs = map(geometric_mean, zip(*ratios, strict=True))
     row("Geometric mean", "", "", f"**{to_faiss:.2f}**", "", f"**{to_theirs:.1f}**", "")

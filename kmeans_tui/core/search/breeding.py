@@ -23,7 +23,7 @@ from kmeans_tui.core.search.merging import merged
 from kmeans_tui.core.search.weighted import Weighted
 
 # New centers in a child, as a share of K.
-NEW_CENTERS = 0.15
+NEW_CENTERS = 0.25
 # How far chance may bend the choice of merges: the deviation of a logarithm, times K.
 LUCK = 10.0
 

@@ -109,12 +109,13 @@ def _draw_evenly(odds: Floats, level: float, cells: Ints, rng: np.random.Generat
     step. Drawn one by one, they would leave crowds and gaps that favour the wrong clustering.
     """
     first_steps = rng.random(math.ceil(len(odds) / ROWS_IN_A_LINE))
+    is_drawn = np.zeros(len(odds), bool)
 
-    def of_part(part: slice) -> Ints:
+    def draw_from(part: slice) -> None:
         order = cells[part].argsort(kind="stable")
         ends = np.minimum(odds[part].take(order) / level, 1).cumsum(dtype=float)
         steps = np.arange(first_steps[part.start // ROWS_IN_A_LINE], ends[-1])
-        drawn: Ints = np.unique(order[ends[:-1].searchsorted(steps, side="right")]) + part.start
-        return drawn
+        is_drawn[part][order[ends[:-1].searchsorted(steps, side="right")]] = True
 
-    return np.concatenate(over_blocks(of_part, len(odds), ROWS_IN_A_LINE))
+    over_blocks(draw_from, len(odds), ROWS_IN_A_LINE)
+    return is_drawn.nonzero()[0]
