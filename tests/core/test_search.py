@@ -225,3 +225,20 @@ def test_copies_of_a_row_move_together(n, d, k):
     which = np.random.default_rng(1).integers(80, size=n)
     best = KMeans(k, n_init=10, random_state=0).fit(distinct, sample_weight=np.bincount(which))
     assert kmeans_tui.fit(distinct[which], k).wcss < 1.005 * best.inertia_
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_rounding_after_a_long_move_is_not_taken_for_a_good_clustering(seed):
+    rng = np.random.default_rng(seed)
+    noise = rng.normal(size=(300, 2))
+    data = Weighted(noise, np.ones(300))
+    moved = iterate(data, 1e12 * rng.normal(size=(1, 1, 2)), 1e27)
+    assert moved.wcss[0] >= 300 * noise.var(axis=0).sum()
+
+
+def test_spare_centers_are_used_as_well_between_groups_that_lie_very_far_apart():
+    rng = np.random.default_rng(2)
+    noise = rng.normal(size=(6000, 2))
+    centers = rng.normal(size=(8, 2))[np.arange(6000) % 8]
+    near, far = (kmeans_tui.fit(noise + apart * centers, 13, seed=2).wcss for apart in (1e3, 1e12))
+    assert far < 1.01 * near

@@ -135,7 +135,8 @@ def iterate(
     else:
         means = np.divide(sums, masses[..., None], out=centers.copy(), where=masses[..., None] > 0)
     gains = np.vecdot(masses, squared_norms(means - centers))
-    wcss = np.maximum(wcss - gains, 0) + data.hidden_wcss
+    # After a long move, the difference may be all rounding. The next iteration will know better.
+    wcss = np.maximum(wcss - gains, PRECISION * wcss) + data.hidden_wcss
     return Clusterings(means, masses, wcss, labels, distances)
 
 
