@@ -164,7 +164,8 @@ class Search:
         # Most children merge nearly as is cheapest, and a few boldly, or all would end alike.
         boldness = self._rng.random((len(centers), 1)) ** 2
         luck = self._rng.lognormal(0, boldness * LUCK / self._k, crowded.masses.shape)
-        dtype = self._data.product_type(PRECISION * min(self._best, crowded.wcss.min()))
+        least = min(self._best, float(crowded.wcss.min()))
+        dtype = self._data.product_type(PRECISION * least)
         children = merged(crowded.centers, crowded.masses, self._k, dtype, luck)
         settled, iterations = descend(self._data, children, self._best, rival)
         self._iterations += iterations
