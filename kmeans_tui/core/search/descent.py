@@ -130,10 +130,7 @@ def iterate(
         sums, masses = _totals(data, labels, centers.shape[1], distances.dtype)
     else:
         sums, masses = _changed_totals(data, labels, before)
-    if masses.all():
-        means = sums / masses[..., None]
-    else:
-        means = np.divide(sums, masses[..., None], out=centers.copy(), where=masses[..., None] > 0)
+    means = np.divide(sums, masses[..., None], out=centers.copy(), where=masses[..., None] > 0)
     gains = np.vecdot(masses, squared_norms(means - centers))
     # After a long move, the difference may be all rounding. The next iteration will know better.
     wcss = np.maximum(wcss - gains, PRECISION * wcss) + data.hidden_wcss
@@ -227,8 +224,7 @@ def _changed_totals(data: Weighted, labels: Ints, before: Clusterings) -> tuple[
     block = max(32, MOST_MOVED_CELLS // d)
     for start in range(0, len(changed), block):
         some = changed[start : start + block]
-        copies = some // data.m
-        movers = some - copies * data.m
+        copies, movers = np.divmod(some, data.m)
         weights = data.weights.take(movers)
         loads = data.rows.take(movers, axis=0) * weights[:, None]
         for of, add in (labels, np.add), (before.labels, np.subtract):

@@ -69,12 +69,6 @@ class Weighted:
 
     def totals(self, members: Floats) -> Floats:
         """For each row of 0s and 1s in `members`: the weighted sum of its rows, then its weight."""
-        totals: Floats = members @ self.loads(np.arange(self.m)).astype(members.dtype)
+        loads = np.column_stack([self.rows * self.weights[:, None], self.weights])
+        totals: Floats = members @ loads.astype(members.dtype)
         return totals
-
-    def loads(self, numbers: Ints) -> Floats:
-        """What each of some rows adds to its cluster: itself times its weight, then its weight."""
-        loads = np.ones((len(numbers), self.d + 1))
-        loads[:, :-1] = self.rows.take(numbers, axis=0)
-        loads *= self.weights.take(numbers)[:, None]
-        return loads
